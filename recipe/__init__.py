@@ -1,0 +1,1 @@
+"""Everything that the packaged adapter is made from, and the scripts that make it."""
