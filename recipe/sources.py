@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from unnegate.corpus.splits import split_of
+from unnegate.corpus.store import BUNDLED
+
 HERE = Path(__file__).parent
 WIKIPEDIA = HERE / "sentences" / "wikipedia.tsv"
 #: Repositories of which no sentence is trained or tuned on.
@@ -64,6 +67,28 @@ def outside(data: Path) -> dict[str, Sentence]:
     return {sentence.id: sentence for sentence in found}
 
 
+def everything(data: Path) -> dict[str, Sentence]:
+    """Return the outside sentences and our own, by id."""
+    ours = [*kept("labels"), *read_lines(BUNDLED)]
+    return {
+        row["id"]: Sentence(
+            row["id"],
+            row["text"],
+            row.get("before", ""),
+            row.get("after", ""),
+            split="train" if row.get("split", "train") == "train" else "test",
+        )
+        for row in ours
+        if "text" in row
+    } | outside(data)
+
+
+def kept(folder: str, pattern: str = "*") -> Iterator[dict]:
+    """Yield the rows of the files in labels/ or ratings/."""
+    for path in sorted((HERE / folder).glob(f"{pattern}.jsonl")):
+        yield from read_lines(path)
+
+
 def _split(genre: str, document: str, sealable: bool = True) -> str:
     lot = int(sentence_id(document), 16) % 20
     if lot == 0 and sealable and genre in SEALED_BY_DOCUMENT:
@@ -97,4 +122,5 @@ def _wikipedia(data: Path) -> Iterator[Sentence]:
 def _labelled_wikipedia(data: Path) -> Iterator[Sentence]:
     for row in read_lines(data / "interpretations" / "wikipedia.jsonl"):
         if (split := _split("wikipedia", row["title"])) != "test":
+            split = "dev" if split_of(row) == "test" else split
             yield Sentence(row["id"], row["text"], row["before"], row["after"], "wikipedia", split)
