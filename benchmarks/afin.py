@@ -54,7 +54,7 @@ def main() -> None:
 
     outputs = {}
     for folder in options.baselines:
-        from unnegate.training.baselines.model import Baseline
+        from unnegate.generator.baseline.model import Baseline
 
         baseline = Baseline.load(folder)
         outputs[baseline.settings.arch] = baseline.outputs([item.text for item in items])

@@ -14,8 +14,7 @@ from pathlib import Path
 
 from unnegate import Unnegator
 from unnegate.formats.jsonl import read_objects
-from unnegate.interpretation.interpreter import ADAPTER
-from unnegate.models.adapter import BASE_MODEL, BASE_REVISION
+from unnegate.generator.adapter import BASE_MODEL, BASE_REVISION, PACKAGED
 
 SYSTEMS = ("unnegate", "transformers-float32", "transformers-bfloat16", "smollm2")
 _BATCH = 32
@@ -32,7 +31,7 @@ class Reference:
         torch.set_grad_enabled(False)
         self.tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL, revision=BASE_REVISION)
         base = T5ForConditionalGeneration.from_pretrained(BASE_MODEL, revision=BASE_REVISION)
-        self.model = PeftModel.from_pretrained(base, ADAPTER).merge_and_unload()
+        self.model = PeftModel.from_pretrained(base, PACKAGED).merge_and_unload()
         self.model.to(getattr(torch, dtype)).eval()
 
     def search(self, prompts, beams):

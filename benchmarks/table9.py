@@ -27,7 +27,7 @@ from unnegate.evaluation.ratings import blind_sheet, parse_rating, read_ratings
 from unnegate.evaluation.report import aligned, percent, render
 from unnegate.evaluation.scoring import Scores, score, trivial_outputs
 from unnegate.formats.jsonl import read_objects
-from unnegate.training.baselines import ARCHITECTURES, Settings
+from unnegate.generator.baseline import ARCHITECTURES, Settings
 from unnegate.training.baselines.data import sentence_pairs
 
 log = logging.getLogger("unnegate.table9")

@@ -1,7 +1,7 @@
 """Sheets for labellers, and their answers as label files. guides/labelling.md has the format.
 
-    python -m recipe.labelling sheets DATA LIST FOLDER   # LIST: ids and cues, as in sentences/
-    python -m recipe.labelling collect FOLDER/NAME       # NAME.answers to labels/NAME.jsonl
+python -m recipe.labelling sheets DATA LIST FOLDER   # LIST: ids and cues, as in sentences/
+python -m recipe.labelling collect FOLDER/NAME       # NAME.answers to labels/NAME.jsonl
 """
 
 import random

@@ -1,8 +1,8 @@
 """Sheets for judges, and their answers as rating files. guides/judging.md has the scales.
 
-    python -m recipe.rating old DATA FOLDER        # sheets for the labels of the first release
-    python -m recipe.rating redo DATA FOLDER       # labelling sheets for those that failed
-    python -m recipe.rating collect FOLDER/NAME    # NAME.answers to ratings/NAME.jsonl
+python -m recipe.rating old DATA FOLDER        # sheets for the labels of the first release
+python -m recipe.rating redo DATA FOLDER       # labelling sheets for those that failed
+python -m recipe.rating collect FOLDER/NAME    # NAME.answers to ratings/NAME.jsonl
 """
 
 import math
@@ -95,7 +95,9 @@ def failed(sentences: dict[str, Sentence]) -> list[tuple[Sentence, int]]:
     """Return the sentences whose old entailed label an editor would not accept."""
     rated = [r for r in kept("ratings") if (r["system"], r["relation"]) == ("old", "entailed")]
     good = {row["id"] for row in rated if "E" in row["rating"]}
-    return list({r["id"]: (sentences[r["id"]], r["cue"]) for r in rated if r["id"] not in good}.values())
+    return list(
+        {r["id"]: (sentences[r["id"]], r["cue"]) for r in rated if r["id"] not in good}.values()
+    )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from unnegate import generator
 from unnegate.errors import InputError
 from unnegate.formats import readers
 from unnegate.formats.source import Source
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from unnegate.negation.analyzer import Analyzer
 
 #: A batch is full at this many cue words, for the parser alone or for the generator too.
-_CUES_TO_PARSE, _CUES_TO_INTERPRET = 512, 48
+_CUES_TO_PARSE, _CUES_TO_INTERPRET = 512, 128
 _MAX_RECORDS, _MAX_CHARACTERS = 1000, 500_000
 #: Seconds after which a batch from a slow source goes ahead unfilled.
 PATIENCE = 0.5
@@ -69,14 +70,8 @@ class Unnegator:
     def interpreter(self) -> Interpreter:
         """The generator and its verifier."""
         from unnegate.interpretation.interpreter import Interpreter
-        from unnegate.training.baselines import is_baseline
 
-        if self.model and is_baseline(self.model):
-            from unnegate.training.baselines.model import Baseline
-
-            writer = Baseline.load(self.model, self.device)
-            return Interpreter.load(None, self.device, self.threads, writer)
-        return Interpreter.load(self.model, self.device, self.threads)
+        return Interpreter(generator.load(self.model, self.device, self.threads))
 
     def interpret(self, text: str, *, before: str = "", after: str = "") -> Record:
         """Return a text's negations, each with its interpretations or the reason for none."""

@@ -159,7 +159,7 @@ class _Work:
 
     def settle(self, negation: Negation) -> None:
         """Apply the answer for the next negation, or note why not."""
-        from unnegate.interpretation.edits import changes
+        from unnegate.generator.edits import changes
 
         offset, text = min(self.waiting), self.text
         del self.waiting[offset]

@@ -9,18 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unnegate.errors import InputError, ModelError
-from unnegate.training.baselines import ARCHITECTURES, Settings, is_baseline
-from unnegate.training.baselines.model import Baseline, equal_lengths
-from unnegate.training.baselines.network import Network
-from unnegate.training.baselines.search import beam_search
-from unnegate.training.baselines.trainer import train_baseline
-from unnegate.training.baselines.vocabulary import (
+from unnegate.generator.baseline import ARCHITECTURES, Settings, is_baseline
+from unnegate.generator.baseline.model import Baseline, equal_lengths
+from unnegate.generator.baseline.network import Network
+from unnegate.generator.baseline.search import beam_search
+from unnegate.generator.baseline.vocabulary import (
     END,
     FIRST_PLACEHOLDER,
     FIRST_WORD,
     START,
     Vocabulary,
 )
+from unnegate.training.baselines.trainer import train_baseline
 
 OPPOSITES = {"open": "closed", "awake": "asleep", "early": "late", "absent": "present"}
 NOUNS = ["door", "dog", "guard", "shop", "train", "baby"]
@@ -153,7 +153,7 @@ def test_a_newer_or_damaged_folder_is_refused(trained, tmp_path, change, message
 def test_a_baseline_is_recognised_without_pytorch(trained, tmp_path):
     assert not is_baseline(tmp_path)
     check = (
-        "import sys; from unnegate.training.baselines import is_baseline;"
+        "import sys; from unnegate.generator.baseline import is_baseline;"
         "assert is_baseline(sys.argv[1]) and 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", check, trained[0]], check=True)

@@ -3,8 +3,7 @@ import shutil
 
 import pytest
 
-from unnegate.interpretation.interpreter import ADAPTER
-from unnegate.models.adapter import VOCABULARY, prepare
+from unnegate.generator.adapter import PACKAGED, VOCABULARY, prepare
 
 LABELS = {
     "The door is not locked.": "The door is unlocked.",
@@ -35,7 +34,7 @@ def tiny_base(tmp_path_factory):
     model = T5ForConditionalGeneration(config)
     model.lm_head.weight = torch.nn.Parameter(torch.randn(config.vocab_size, 48) * 0.5)
     model.save_pretrained(folder)
-    shutil.copy(prepare(ADAPTER) / VOCABULARY, folder)
+    shutil.copy(prepare(PACKAGED) / VOCABULARY, folder)
     return folder
 
 

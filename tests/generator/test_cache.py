@@ -9,8 +9,7 @@ import sys
 import pytest
 
 from unnegate.errors import ModelError
-from unnegate.interpretation.interpreter import ADAPTER
-from unnegate.models.adapter import CARD, CONFIG, WEIGHTS, prepare
+from unnegate.generator.adapter import CARD, CONFIG, PACKAGED, WEIGHTS, prepare
 from unnegate.models.cache import cached, entries
 
 BUILD = """
@@ -61,7 +60,7 @@ def test_a_failed_download_is_one_line(cache, tmp_path):
             "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
             "HF_HOME": str(tmp_path),
         }
-        code = f"from unnegate.models.adapter import *; prepare(Path({str(ADAPTER)!r}))"
+        code = f"from unnegate.generator.adapter import *; prepare(Path({str(PACKAGED)!r}))"
         run = subprocess.run(
             [sys.executable, "-c", code], env=os.environ | hub, capture_output=True
         )
@@ -84,7 +83,7 @@ def test_a_folder_that_is_no_model_is_refused(tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    shutil.copy(ADAPTER / CONFIG, tmp_path)
+    shutil.copy(PACKAGED / CONFIG, tmp_path)
     (tmp_path / WEIGHTS).touch()
     (tmp_path / CARD).write_text('{"format": 2}')
     with pytest.raises(ModelError, match="upgrade unnegate"):

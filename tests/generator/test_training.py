@@ -8,8 +8,8 @@ from transformers import T5ForConditionalGeneration
 
 from unnegate import Unnegator
 from unnegate.errors import InputError
-from unnegate.models.adapter import VOCABULARY, WEIGHTS, prepare
-from unnegate.models.runtime import Runtime
+from unnegate.generator.adapter import VOCABULARY, WEIGHTS, prepare
+from unnegate.generator.runtime import Runtime
 from unnegate.training.examples import Example, examples
 from unnegate.training.generator import Settings, train_generator
 from unnegate.training.rows import read_splits

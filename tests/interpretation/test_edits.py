@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unnegate.interpretation.edits import apply_edit, write_edit
-from unnegate.interpretation.view import View
+from unnegate.generator.edits import apply_edit, write_edit
+from unnegate.generator.view import View
 from unnegate.negation.words import CUE_WORD
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from unnegate.generator.candidates import Candidate, Question
+from unnegate.generator.view import View
 from unnegate.interpretation import guards
-from unnegate.interpretation.candidates import Candidate, Question
-from unnegate.interpretation.view import View
 
 
 @pytest.fixture

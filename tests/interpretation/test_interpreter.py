@@ -4,7 +4,7 @@ import pytest
 
 from unnegate import Unnegator
 from unnegate.errors import ModelError
-from unnegate.interpretation.calibration import Calibration
+from unnegate.generator.calibration import Calibration
 from unnegate.interpretation.interpreter import Interpreter
 from unnegate.negation.words import CUE_WORD
 

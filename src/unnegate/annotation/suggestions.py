@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 from typing import Any
 
+from unnegate import generator
 from unnegate.annotation.tasks import Task
 
 #: Lower than elsewhere, because a writer and then a judge check every suggestion.
@@ -22,7 +23,7 @@ class Suggester:
         from unnegate.interpretation.interpreter import Interpreter
 
         with self._lock:
-            self._interpreter = self._interpreter or Interpreter.load()
+            self._interpreter = self._interpreter or Interpreter(generator.load())
             (record,) = self._interpreter.interpret(
                 [replace(task.record, negations=(task.negation,))], _MIN_CONFIDENCE
             )

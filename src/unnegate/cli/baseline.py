@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from unnegate.training.baselines import ARCHITECTURES, Settings
+from unnegate.generator.baseline import ARCHITECTURES, Settings
 
 log = logging.getLogger(__name__)
 _LIMITS = ", ".join(f"{name} {each.epochs}" for name, each in ARCHITECTURES.items())

@@ -8,7 +8,7 @@ from typing import Any
 from typer import style
 
 from unnegate.formats.writers import quote
-from unnegate.interpretation.edits import changes
+from unnegate.generator.edits import changes
 from unnegate.records import Negation, Record, Span
 
 _CUE: dict[str, Any] = {"fg": "red", "bold": True}

@@ -14,8 +14,8 @@ from unnegate.errors import InputError
 from unnegate.evaluation.gold import Item, read_gold, read_outputs
 from unnegate.evaluation.ratings import blind_sheet, read_ratings, write_sheet
 from unnegate.formats.source import suffix_of
+from unnegate.generator.baseline import is_baseline
 from unnegate.pipeline import Unnegator
-from unnegate.training.baselines import is_baseline
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def _run(unnegator: Unnegator, items: Sequence[Item]) -> list[str]:
             f"{seen:,}",
         )
     if unnegator.model and is_baseline(unnegator.model):
-        from unnegate.training.baselines.model import Baseline
+        from unnegate.generator.baseline.model import Baseline
 
         baseline = Baseline.load(unnegator.model, unnegator.device)
         return baseline.outputs([item.text for item in items])

@@ -13,12 +13,11 @@ def fetch(
     model: Annotated[Path | None, typer.Option(help="Prepare this adapter, not ours.")] = None,
 ) -> None:
     """Fetch and prepare the parser and the generator, so that later runs work offline."""
-    from unnegate.interpretation.interpreter import ADAPTER
-    from unnegate.models.adapter import prepare
+    from unnegate.generator.adapter import PACKAGED, prepare
     from unnegate.models.parser import fetch_parser
 
     print(f"parser     {fetch_parser()}")
-    print(f"generator  {prepare(model or ADAPTER)}")
+    print(f"generator  {prepare(model or PACKAGED)}")
 
 
 @app.command("list")

@@ -8,7 +8,6 @@ import typer
 from unnegate.cli.baseline import baseline
 from unnegate.cli.streams import count, progress
 from unnegate.errors import MissingExtraError
-from unnegate.models.adapter import BASE_MODEL
 
 app = typer.Typer(help="Train the generator or one of the paper's baselines.", no_args_is_help=True)
 app.command()(baseline)
@@ -28,13 +27,18 @@ def generator(
         typer.Option(metavar="FOLDER", help="Go on from this adapter, or from 'packaged'."),
     ] = None,
     epochs: Annotated[int, typer.Option(min=1)] = 1,
-    learning_rate: Annotated[float, typer.Option(min=0)] = 1e-3,
-    batch_size: Annotated[int, typer.Option(min=1)] = 24,
+    learning_rate: Annotated[float, typer.Option(min=0)] = 5e-4,
+    batch_size: Annotated[int, typer.Option(min=1)] = 16,
     vouch: Annotated[
         float,
         typer.Option(min=0, max=1, help="Share of unrated labels that also teach the verifier."),
     ] = 0.35,
-    base: Annotated[str, typer.Option(help="A Flan-T5 model's name or folder.")] = BASE_MODEL,
+    base: Annotated[
+        str | None,
+        typer.Option(
+            help="A Flan-T5 model's name or folder. Default: that of --start-from, or flan-t5-large."
+        ),
+    ] = None,
     seed: int = 0,
 ) -> None:
     """Fine-tune a LoRA adapter that generates and verifies interpretations.
@@ -42,19 +46,19 @@ def generator(
     Only the training split is learned from. Run the same command again to resume.
     """
     try:
-        from unnegate.training.generator import Settings, train_generator
+        from unnegate.training.generator import Training, train_generator
     except ModuleNotFoundError as error:
         raise MissingExtraError("Training", "train") from error
     from unnegate.corpus.store import BUNDLED
-    from unnegate.interpretation.interpreter import ADAPTER
+    from unnegate.generator.adapter import PACKAGED
     from unnegate.training.calibrate import calibrate
     from unnegate.training.examples import examples
     from unnegate.training.rows import read_splits
 
     splits = read_splits(corpora or [BUNDLED])
     found = list(examples(splits["train"], seed, vouch))
-    start = str(ADAPTER) if start_from == "packaged" else start_from
-    settings = Settings(epochs, learning_rate, batch_size, seed, base, start)
+    start = str(PACKAGED) if start_from == "packaged" else start_from
+    settings = Training(epochs, learning_rate, batch_size, seed, base, start)
     typer.echo(f"{count(len(found), 'example')} from the training split", err=True)
 
     def finish() -> None:

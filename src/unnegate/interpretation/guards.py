@@ -1,36 +1,33 @@
-"""Rules that reject a candidate whatever the model thinks of it."""
+"""Faults of structure that reject a candidate whatever the model thinks of it.
+
+Whether a rewrite is true is the verifier's to judge: a wrong one becomes a training example.
+"""
 
 import re
 from collections import Counter
+from functools import cache
+from pathlib import Path
 
-from unnegate.interpretation.candidates import Candidate
-from unnegate.interpretation.edits import changes
-from unnegate.interpretation.wording import (
-    ALL_PURPOSE,
-    CANCELS_CUE,
-    CLASHES,
-    LICENSER,
-    NEGATIVE_VERB,
-    OUTSCOPES,
-    QUANTIFIER,
-    STRANDED,
-    TIME_BOUNDS,
-    UNIVERSAL,
-    content,
-)
-from unnegate.negation.inflection import inflect, is_common_word
+from unnegate.generator.candidates import Candidate
+from unnegate.generator.edits import changes
+from unnegate.generator.wording import content
+from unnegate.negation.inflection import inflect, is_base_verb, is_common_word
 from unnegate.negation.words import CUE_WORD
 
 KEEPS_CUE = "every candidate kept the negation or added one"
 OPPOSITE = "every candidate risked saying the opposite"
 INVENTED = "every candidate added or lost a fact"
 BROKEN = "every candidate was ungrammatical"
-_NEGATIVE = re.compile(f"{ALL_PURPOSE.pattern}|{NEGATIVE_VERB.pattern}")
-_EMPHATIC = "always often every each all everyone everybody everything everywhere"
-_SYNONYMS = {"before": "previously earlier prior", "since": "from after", "until": "till"}
-_AWAY = re.compile(r"\b(?:out|off|away)\b")
-_KEEP = re.compile(r"(?:(?:always|must|should|be|is|are) )*(?:keep|kept|stay|remain)\w*")
-_ADVERBS = r"(?:(?:\w+ly|ever|just|even) )*"
+#: English words that the dictionary of inflections lacks.
+WORDS = Path(__file__).with_name("words.txt")
+
+#: With no other new word, these only stress the counterpart: "No one came" to "Everyone came".
+_EMPHATIC = "always often every each all everyone everybody everything everywhere previously"
+_QUANTIFIER = re.compile(r"\b(?:(?<!at )all|every\w*|always|many|much)\b")
+#: What may follow a cue that cancels it: "nothing but tea", "never fails to call".
+_CANCELS = re.compile(r" (?:\w+ly )?(?:but|except|without|fail|doubt|hesitat|forg[eo]t|neglect)")
+_ITEM = r"[\w-]+"
+_LIST = re.compile(rf"\b{_ITEM}(?:, {_ITEM})*,? (?:or|nor|and) {_ITEM}")
 
 
 def objection(candidate: Candidate) -> str | None:
@@ -45,30 +42,34 @@ def objection(candidate: Candidate) -> str | None:
     lost, gained = _cues(text) - _cues(edited), _cues(edited) - _cues(text)
     if gained or not lost or lost["nor"] < question.nors:
         return KEEPS_CUE
-    if lost.total() > 1 + question.nors or _reverses(candidate, old, new):
+    if lost.total() > 1 + question.nors or _says_nothing_new(candidate, old, new):
         return OPPOSITE
     known = f"{question.before} {text} {question.after}" if relation == "contextual" else text
     if _facts(edited) - _facts(known, every_word=True):
         return INVENTED
+    if relation == "entailed" and _facts(text) - _facts(edited, every_word=True):
+        return INVENTED
     if relation == "contextual" and not _draws_on_context(candidate, new):
         return INVENTED
-    if _strands_polarity(candidate, new) or _stutters(edited) > _stutters(text):
+    if relation == "entailed" and _breaks_list(candidate):
+        return INVENTED
+    if _stutters(edited) > _stutters(text) or _unclosed(edited) != _unclosed(text):
         return BROKEN
-    return BROKEN if _unclosed(edited) != _unclosed(text) or _misspells(old, new) else None
+    return None if all(map(is_word, _words(new) - _words(known))) else BROKEN
 
 
-def loses_facts(candidate: Candidate) -> bool:
-    """Tell whether a number or a name of the sentence is gone."""
-    return bool(_facts(candidate.question.view.text) - _facts(candidate.text, every_word=True))
+def is_word(word: str) -> bool:
+    """Tell whether a lower-case word exists, as *unpotable* and *shuting* do not."""
+    return word in _listed() or is_common_word(word)
 
 
-def _misspells(old: str, new: str) -> bool:
-    """Tell whether a verb has been given a wrong -ing form, such as *shuting*."""
-    return any(
-        word != inflect(verb, "VBG") and not is_common_word(word)
-        for verb in re.findall(r"[a-z]{3,}", old)
-        for word in re.findall(rf"\b{verb}ing\b", new)
-    )
+@cache
+def _listed() -> frozenset[str]:
+    return frozenset(WORDS.read_text(encoding="utf-8").split())
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z]{3,}", text.lower()))
 
 
 def _unclosed(text: str) -> tuple[int, int]:
@@ -79,42 +80,13 @@ def _cues(text: str) -> Counter[str]:
     return Counter(cue.lower() for cue in CUE_WORD.findall(text))
 
 
-def _reverses(candidate: Candidate, old: str, new: str) -> bool:
+def _says_nothing_new(candidate: Candidate, old: str, new: str) -> bool:
+    """Tell whether a candidate is the sentence less its cue, or the counterpart."""
     question, _, edited, _ = candidate
-    text = question.view.text
-    rest = text[question.cue[1] :].lower()
-    # "No one came" to "Everyone came", "not done before" to "previously done": nothing is new.
-    synonyms = " ".join(_SYNONYMS.get(word, "") for word in old.split())
-    said = content(edited) - content(f"{_EMPHATIC} {synonyms}")
-    for source in (content(text), content(question.counterpart)):
-        if not said - source and not (
-            source - content(edited) and _may_shorten(candidate, old, new)
-        ):
-            return True
-    # "Do not stop taking" to "Avoid taking" or "Quit taking": two negatives have become one.
-    if (
-        len(NEGATIVE_VERB.findall(old)) == 1
-        and re.match(rf" {_ADVERBS}{NEGATIVE_VERB.pattern}", rest)
-        and len(_NEGATIVE.findall(new)) == 1
-        and not content(_NEGATIVE.sub("", new)) - content(f"{old} from")
-    ):
-        return True
-    # "did not come because he was ill" mostly denies the coming, not the reason.
-    if "because" in old and not re.match(rf" {_ADVERBS}because", rest):
-        return True
-    if any(re.match(f" {bound}", rest) and not needs.search(new) for bound, needs in TIME_BOUNDS):
-        return True
-    near = " ".join(re.split(r"[,;:(]| (?:and|but|if|that|because) ", rest)[0].split()[:5])
-    if UNIVERSAL.search(near) and not UNIVERSAL.search(old) and not OUTSCOPES.search(new):
-        return True
-    # "Don't take your eyes off the road" to "Keep your eyes off the road"
-    if set(_AWAY.findall(near)) - set(_AWAY.findall(old)) and _KEEP.fullmatch(new.strip()):
-        return True
-    start = text.rfind(" ", 0, max(question.cue[0] - 1, 0)) + 1
+    said = content(edited) - content(_EMPHATIC)
     return any(
-        trigger.match(text[start:].lower())
-        and Counter(wrong.findall(edited.lower())) - Counter(wrong.findall(text.lower()))
-        for trigger, wrong in CLASHES
+        not said - source and not (source - content(edited) and _may_shorten(candidate, old, new))
+        for source in (content(question.view.text), content(question.counterpart))
     )
 
 
@@ -124,7 +96,7 @@ def _may_shorten(candidate: Candidate, old: str, new: str) -> bool:
     text = question.view.text.lower()
     lead, rest = text[: question.cue[0]], text[question.cue[1] :]
     # "does not have many friends" to "has some friends"
-    if set(QUANTIFIER.findall(old)) & set(QUANTIFIER.findall(rest)) and re.search(r"\bsome", new):
+    if set(_QUANTIFIER.findall(old)) & set(_QUANTIFIER.findall(rest)) and "some" in new:
         return True
     # Otherwise the very word that the cue negates must go.
     negated = next(iter(content(rest)), None)
@@ -132,7 +104,7 @@ def _may_shorten(candidate: Candidate, old: str, new: str) -> bool:
         return False
     # "nothing but tea", "not coffee but tea", "tea, not coffee"
     return bool(
-        re.match(rf" {_ADVERBS}(?:{CANCELS_CUE.pattern})", rest)
+        _CANCELS.match(rest)
         or re.search(r"\b(?:but|instead|rather|only)\b", old)
         or (re.search(r"(?:[,(-]|\b(?:and|but)) ?$", lead) and text.startswith("not", len(lead)))
     )
@@ -141,7 +113,9 @@ def _may_shorten(candidate: Candidate, old: str, new: str) -> bool:
 def _facts(text: str, every_word: bool = False) -> set[str]:
     """Return the numbers and names of a text, or all that could be one."""
     numbers = re.findall(r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)*", text)
-    names = re.findall(r"\w+" if every_word else r"(?<=[a-z,] )[A-Z]\w+", text)
+    # In Title Case a capital marks no name.
+    capitals = r"(?<=[a-z,] )[A-Z]\w+" if re.search(r"\b[a-z]{4}", text) else r"\bX\d+"
+    names = re.findall(r"\w+" if every_word else capitals, CUE_WORD.sub("not", text))
     # Five letters let "Colombian" stand for "Colombia".
     return {*numbers, *(name.lower()[:5] for name in names if not name.isdigit())}
 
@@ -154,12 +128,23 @@ def _draws_on_context(candidate: Candidate, new: str) -> bool:
     return bool(added & offered) and sum(len(word) > 3 for word in added - offered) <= 1
 
 
-def _strands_polarity(candidate: Candidate, new: str) -> bool:
-    """Tell whether a word that needs the negation, such as *at all*, has outlived it."""
-    text = candidate.question.view.text
-    start = changes(text, candidate.text)[0][1][0]
-    clause = re.split(r"[,;:]| (?:if|but|and|than|because) ", candidate.text[start:])[0]
-    return bool(STRANDED.search(clause)) and not LICENSER.search(f"{new} {clause}")
+def _breaks_list(candidate: Candidate) -> bool:
+    """Tell whether a list after the cue has lost an item, or been only partly inflected anew."""
+    question = candidate.question
+    edited = candidate.text.lower()
+    kept, words = content(edited), _words(edited)
+    gained = kept - content(question.view.text)
+    for found in _LIST.findall(question.view.text[question.cue[1] :].lower()):
+        items = [item for item in re.split(r",? (?:or|nor|and) |, ", found) if content(item)]
+        lost = sum(bool(content(item) - kept) for item in items)
+        if lost < len(items) and lost > gained.total():
+            return True
+        # "not to copy or resell" to "to refrain from copying or resell"
+        if len(items) > 1 and all(map(is_base_verb, items)):
+            turned = [inflect(item, "VBG") in words and item not in words for item in items]
+            if turned[0] and any(item in words for item in items):
+                return True
+    return False
 
 
 def _stutters(text: str) -> int:

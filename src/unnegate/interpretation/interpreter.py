@@ -4,50 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import NamedTuple
 
-from unnegate.interpretation.calibration import Calibration, sigmoid
-from unnegate.interpretation.candidates import (
-    Candidate,
-    Model,
-    Question,
-    Writer,
-    borrow,
-    chance_of_nothing,
-    propose,
-    verify,
-)
-from unnegate.interpretation.guards import loses_facts, objection
+from unnegate.generator.candidates import Candidate, Question
+from unnegate.generator.model import Generator, Proposal
+from unnegate.generator.prompts import HINTS
+from unnegate.generator.view import View
+from unnegate.generator.wording import content, is_directive
+from unnegate.interpretation.guards import objection
 from unnegate.interpretation.placing import neighbours, place
-from unnegate.interpretation.view import View
-from unnegate.interpretation.wording import content, is_directive, is_generic
-from unnegate.models.adapter import prepare, read_card
+from unnegate.interpretation.standards import Answer, Standard
 from unnegate.records import Interpretation, Negation, Record, Relation, Span
 
-ADAPTER = Path(__file__).with_name("adapter")
-MIN_CONFIDENCE = 0.85
-FAITHFUL_MIN_CONFIDENCE = 0.95
 #: The longest sentence that the generator is given, in words and in characters.
 MAX_WORDS, MAX_CHARACTERS = 100, 1000
 
-_BEAMS: dict[Relation, int] = {"entailed": 8, "implied": 5, "contextual": 3}
-_MIN_GRAMMATICAL = 0.65
-_MIN_WHOLE = 0.7
-_MAX_CHANCE_OF_NOTHING = {"implied": 0.6, "contextual": 0.8}
-#: Candidates are verified this many at a time, until one is sure enough to end the search.
-_ROUND, _SURE = 2, 0.9
-#: How much surer an all-purpose answer must be to come before an informative one.
-_GENERIC_HANDICAP = 0.15
-#: The same for an answer that is only implied or contextual.
-_INDIRECT_HANDICAP = 0.04
-
-
-class _Answer(NamedTuple):
-    candidate: Candidate
-    text: str
-    confidence: float
-    merit: float
+#: An implied or contextual reading is sought where the generator's hint reaches this.
+_MIN_HINT = {"implied": 0.1, "contextual": 0.01}
+#: A search ends where the generator is this sure that there is nothing to find.
+_MAX_CHANCE_OF_NOTHING = 0.8
 
 
 @dataclass
@@ -55,106 +29,88 @@ class _Case:
     """The work on one negation."""
 
     question: Question
-    answers: dict[Relation, _Answer] = field(default_factory=dict)
+    answers: dict[Relation, Answer] = field(default_factory=dict)
+    tried: set[tuple[Relation, str]] = field(default_factory=set)
     objections: Counter[str] = field(default_factory=Counter)
     doubt: str | None = None
 
+    def settled(self, relation: Relation) -> bool:
+        return relation in self.answers and self.answers[relation].is_sure
+
     def reason(self) -> str:
         objections = [reason for reason, _ in self.objections.most_common(1)]
-        return self.doubt or next(iter(objections), "the generator proposed no rewrite")
+        return self.doubt or next(iter(objections), "the generator knows no natural rewrite")
 
 
 class Interpreter:
-    """Generates candidates, verifies them, and keeps the best of each relation.
+    """Generates candidates, guards and verifies them, and keeps the best of each relation."""
 
-    A ``writer``, such as one of the paper's baselines, takes over the generating alone.
-    """
-
-    def __init__(
-        self, model: Model, calibration: Calibration, writer: Writer | None = None
-    ) -> None:
-        self.writer = writer
-        self.model = model
-        self.calibration = calibration
-
-    @classmethod
-    def load(
-        cls,
-        model: str | Path | None = None,
-        device: str = "cpu",
-        threads: int | None = None,
-        writer: Writer | None = None,
-    ) -> "Interpreter":
-        """Load the packaged adapter or a user's own, preparing it on first use."""
-        from unnegate.models.runtime import Runtime
-
-        folder = prepare(Path(model) if model else ADAPTER)
-        return cls(
-            Runtime(folder, device, threads), Calibration.from_card(read_card(folder)), writer
-        )
+    def __init__(self, generator: Generator) -> None:
+        self.generator = generator
 
     def interpret(
         self, records: Sequence[Record], min_confidence: float | None = None, faithful: bool = False
     ) -> list[Record]:
         """Give each negation of analysed records its interpretations, or a reason for none.
 
-        ``faithful`` asks for one answer that keeps the whole meaning, at a stricter threshold.
+        ``faithful`` asks for one answer that keeps the whole meaning and improves the text.
         """
-        if min_confidence is None:
-            min_confidence = FAITHFUL_MIN_CONFIDENCE if faithful else MIN_CONFIDENCE
+        standard = Standard(min_confidence, faithful)
         opened = [list(_open(record)) for record in records]
         cases = [case for each in opened for case in each if isinstance(case, _Case)]
-        self._answer(cases, "entailed", min_confidence, faithful)
-        if not faithful and not self.writer:
-            in_context = [case for case in cases if case.question.before or case.question.after]
-            # What a ban implies is no instruction: "not until dawn" does not say "do so at dawn".
-            stated = [c for c in cases if not is_directive(c.question.view.text, c.question.cue)]
-            self._answer(self._promising(stated, "implied"), "implied", min_confidence)
-            self._answer(self._promising(in_context, "contextual"), "contextual", min_confidence)
+        first = self._answer(cases, "entailed", standard)
+        for relation in () if faithful else HINTS:
+            hinted = [
+                case
+                for case, proposal in zip(cases, first, strict=True)
+                if proposal.hints.get(relation, 1) >= _MIN_HINT[relation]
+                and _may_have(case.question, relation)
+            ]
+            self._answer(hinted, relation, standard)
         return [
             replace(record, negations=tuple(map(_close, record.negations, each)))
             for record, each in zip(records, opened, strict=True)
         ]
 
-    def _promising(self, cases: list[_Case], relation: Relation) -> list[_Case]:
-        chances = chance_of_nothing(self.model, [case.question for case in cases], relation)
-        pairs = zip(cases, chances, strict=True)
-        return [case for case, chance in pairs if chance <= _MAX_CHANCE_OF_NOTHING[relation]]
-
-    def _answer(
-        self, cases: list[_Case], relation: Relation, threshold: float, faithful: bool = False
-    ) -> None:
-        questions, beams = [case.question for case in cases], _BEAMS[relation]
-        if self.writer:
-            proposals = borrow(self.model, self.writer, questions, beams)
-        else:
-            proposals = propose(self.model, questions, relation, beams)
-        queues = [
-            (case, list(_admitted(case, candidates)))
-            for case, candidates in zip(cases, proposals, strict=True)
+    def _answer(self, cases: list[_Case], relation: Relation, standard: Standard) -> list[Proposal]:
+        """Try each case's first answer, which is returned, and search on where it will not do."""
+        first = self._try(cases, relation, 1, standard)
+        unsettled = [
+            case
+            for case, proposal in zip(cases, first, strict=True)
+            if not case.settled(relation) and proposal.nothing < _MAX_CHANCE_OF_NOTHING
         ]
-        for start in range(0, beams, _ROUND):
-            turn = [
-                (case, *entry)
-                for case, queue in queues
-                if relation not in case.answers or case.answers[relation].merit < _SURE
-                for entry in queue[start : start + _ROUND]
-            ]
-            verdicts = verify(self.model, [candidate for _, candidate, _ in turn])
-            for (case, candidate, text), verdict in zip(turn, verdicts, strict=True):
-                correct, grammatical = self.calibration.probabilities(candidate, verdict)
-                if correct < threshold:
-                    case.doubt = case.doubt or f"no candidate reached confidence {threshold:g}"
-                elif grammatical < min(threshold, _MIN_GRAMMATICAL):
-                    case.doubt = "no candidate was both true and grammatical"
-                elif faithful and (sigmoid(verdict.whole) < _MIN_WHOLE or loses_facts(candidate)):
-                    case.doubt = "no candidate kept the whole meaning"
-                else:
-                    generic = is_generic(case.question.view.text, candidate.text)
-                    merit = correct * grammatical - _GENERIC_HANDICAP * generic
-                    merit -= _INDIRECT_HANDICAP * (relation != "entailed")
-                    if relation not in case.answers or merit > case.answers[relation].merit:
-                        case.answers[relation] = _Answer(candidate, text, correct, merit)
+        self._try(unsettled, relation, self.generator.prompts.beams, standard)
+        return first
+
+    def _try(
+        self, cases: list[_Case], relation: Relation, beams: int, standard: Standard
+    ) -> list[Proposal]:
+        proposals = self.generator.propose([case.question for case in cases], relation, beams)
+        queues = [
+            (case, _admitted(case, proposal.candidates, standard))
+            for case, proposal in zip(cases, proposals, strict=True)
+        ]
+        while turn := [
+            (case, *entry)
+            for case, queue in queues
+            if not case.settled(relation) and (entry := next(queue, None))
+        ]:
+            verdicts = self.generator.judge([candidate for _, candidate, _ in turn])
+            for (case, candidate, text), chances in zip(turn, verdicts, strict=True):
+                answer = Answer(candidate, text, chances)
+                if doubt := standard.doubt(answer):
+                    case.doubt = case.doubt or doubt
+                elif relation not in case.answers or answer.merit > case.answers[relation].merit:
+                    case.answers[relation] = answer
+        return proposals
+
+
+def _may_have(question: Question, relation: Relation) -> bool:
+    if relation == "contextual":
+        return bool(question.before or question.after)
+    # What a ban implies is no instruction: "not until dawn" does not say "do so at dawn".
+    return not is_directive(question.view.text, question.cue)
 
 
 def _open(record: Record) -> Iterator[_Case | str]:
@@ -186,29 +142,31 @@ def _is_leading_question(text: str, cue: Span) -> bool:
     return bool(opens and re.match(r"\w+n't ", rest))
 
 
-def _admitted(case: _Case, candidates: list[Candidate]) -> Iterator[tuple[Candidate, str]]:
+def _admitted(
+    case: _Case, candidates: list[Candidate], standard: Standard
+) -> Iterator[tuple[Candidate, str]]:
     """Yield the new candidates that pass the guards, each with its text as the user gets it."""
     given = [content(answer.candidate.text) for answer in case.answers.values()]
     for candidate in candidates:
-        if reason := objection(candidate):
+        if candidate[1:3] in case.tried or content(candidate.text) in given:
+            continue
+        case.tried.add(candidate[1:3])
+        if reason := objection(candidate) or standard.objection(candidate):
             case.objections[reason] += 1
-        elif content(candidate.text) not in given and (
-            text := case.question.view.restore(candidate.text)
-        ):
+        elif text := case.question.view.restore(candidate.text):
             yield candidate, text
 
 
 def _close(negation: Negation, case: _Case | str) -> Negation:
     if isinstance(case, str):
         return replace(negation, abstained=case)
-    view = case.question.view
     interpretations = tuple(
         Interpretation(
             answer.text,
             answer.candidate.relation,
-            *place(negation, view.sentence, answer.text),
-            generic=is_generic(view.text, answer.candidate.text),
-            confidence=round(answer.confidence, 3),
+            *place(negation, case.question.view.sentence, answer.text),
+            generic=answer.candidate.generic,
+            confidence=round(answer.chances.correct, 3),
         )
         for answer in sorted(case.answers.values(), key=lambda answer: -answer.merit)
     )

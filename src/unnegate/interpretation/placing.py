@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from unnegate.interpretation.edits import changes
+from unnegate.generator.edits import changes
 from unnegate.negation.sentences import split_sentences
 from unnegate.records import Negation, Record, Span
 

@@ -1,1 +1,1 @@
-"""Downloading and caching the parser and the generator."""
+"""Downloading the parser, and the cache that holds it and the generators."""

@@ -1,47 +1,50 @@
-"""Fitting an adapter's confidence to rated outputs that it has not trained on."""
+"""Fitting an adapter's probabilities to rated outputs that it has not trained on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from unnegate.interpretation.calibration import Calibration, features
-from unnegate.interpretation.candidates import Candidate, adopt, verify
-from unnegate.interpretation.guards import objection
-from unnegate.interpretation.interpreter import Interpreter
-from unnegate.models.adapter import write_card
-from unnegate.training.examples import Row, labels
+from unnegate import generator
+from unnegate.generator.adapter import CARD, read_json, write_card
+from unnegate.generator.calibration import Weights
+from unnegate.generator.candidates import Verdict
+from unnegate.generator.features import FEATURES, features
+from unnegate.training.examples import Rating, Row, labels
 
 #: With fewer rated outputs than this, the verifier's own probability is the better guess.
 MIN_RATED = 200
-_RIDGE = 1.0
+_RIDGE = 3.0
 
 
 def calibrate(folder: Path, rows: Iterable[Row]) -> int:
-    """Write an adapter's card, and return on how many of a system's rated outputs it rests."""
-    outputs = [
-        label
-        for label in labels(rows)
-        if label.fields.get("system") and label.fields.get("correctness")
-        if not objection(Candidate(*label[:3], likelihood=0))
-    ]
+    """Add a calibration to an adapter's card, and return on how many rated outputs it rests."""
+    outputs = [e for e in labels(rows) if e.fields.get("system") and e.fields.get("correctness")]
     if len(outputs) < MIN_RATED:
-        write_card(folder)
         return 0
-    model = Interpreter.load(folder).model
-    adopted = adopt(model, [label[:3] for label in outputs])
-    rated = [label.fields for label, each in zip(outputs, adopted, strict=True) if each]
+    model = generator.load(folder)
+    adopted = model.adopt([label.candidate for label in outputs])
+    ratings = [label.rating for label, each in zip(outputs, adopted, strict=True) if each]
     candidates = [each for each in adopted if each]
-    inputs = np.array(list(map(features, candidates, verify(model, candidates))))
-    correct = np.array([fields["correctness"] >= 3 for fields in rated])
-    grammatical = np.array([(fields.get("grammaticality") or 4) == 4 for fields in rated])
-    fitted = Calibration(_fit(inputs, correct), _fit(inputs[correct], grammatical[correct]))
-    write_card(folder, calibration=asdict(fitted), calibrated_on=len(rated))
-    return len(rated)
+    weights = fit(list(map(features, candidates, model.verify(candidates))), ratings)
+    card = read_json(folder / CARD) | {"calibration": weights, "calibrated_on": len(ratings)}
+    write_card(folder, **card)
+    return len(ratings)
 
 
-def _fit(inputs: np.ndarray, outcomes: np.ndarray) -> Sequence[float]:
+def fit(evidence: Sequence[dict[str, float]], ratings: Sequence[Rating]) -> Weights:
+    """Return the weights of each judgement that has enough ratings."""
+    inputs = np.array([[each[name] for name in FEATURES] for each in evidence])
+    weights = {}
+    for name, outcomes in zip(Verdict._fields, np.array(ratings, dtype=float).T, strict=True):
+        if (known := ~np.isnan(outcomes)).sum() >= MIN_RATED:
+            weights[name] = dict(
+                zip(FEATURES, _regress(inputs[known], outcomes[known]), strict=True)
+            )
+    return weights
+
+
+def _regress(inputs: np.ndarray, outcomes: np.ndarray) -> list[float]:
     """Fit a ridge logistic regression by Newton's method."""
     weights = np.zeros(inputs.shape[1])
     for _ in range(25):

@@ -1,8 +1,7 @@
-"""Fine-tuning the LoRA adapter that generates and verifies interpretations."""
+"""Fine-tuning the LoRA adapter that writes and judges interpretations."""
 
 import hashlib
 import json
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -13,34 +12,34 @@ from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from sentencepiece import SentencePieceProcessor
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from transformers import T5ForConditionalGeneration
 from transformers.utils import cached_file
 from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
 from unnegate.errors import InputError
-from unnegate.models.adapter import BASE_MODEL, VOCABULARY, WEIGHTS, pinned_revision
+from unnegate.generator.adapter import WEIGHTS, base_of, write_card
+from unnegate.generator.base import BASE_MODEL, VOCABULARY, pinned_revision
 from unnegate.models.cache import download_error
 from unnegate.training.examples import Example
+from unnegate.training.objective import batches, encode, loss
 
 _CHECKPOINT = "checkpoint.safetensors"
-_CHECKPOINT_STEPS = 50
 _WARMUP_STEPS = 30
-_IGNORED = -100
-_RANK = 32
+_RANK, _ALPHA = 16, 32
 _LINEAR_LAYERS = ["q", "k", "v", "o", "wi_0", "wi_1", "wo"]
-
-Encoded = tuple[list[int], list[int]]
 
 
 @dataclass(frozen=True)
-class Settings:
+class Training:
     """Everything besides the examples that decides the trained weights."""
 
     epochs: int = 1
-    learning_rate: float = 1e-3
-    batch_size: int = 24
+    learning_rate: float = 5e-4
+    batch_size: int = 16
     seed: int = 0
-    base: str = BASE_MODEL
+    base: str | None = None
+    """The default is the base of ``start_from``, or else Flan-T5-large."""
     start_from: str | None = None
     """The folder of an adapter to go on from."""
 
@@ -48,9 +47,10 @@ class Settings:
 def train_generator(
     examples: Sequence[Example],
     folder: Path,
-    settings: Settings,
+    settings: Training,
     report: Callable[[int, int, float], None] = lambda step, steps, loss: None,
     finish: Callable[[], object] = lambda: None,
+    checkpoint_steps: int = 50,
 ) -> None:
     """Train an adapter into a folder, resuming from the checkpoint there if there is one.
 
@@ -60,118 +60,95 @@ def train_generator(
         raise InputError("the corpus has no training sentence with an interpretation")
     if (folder / WEIGHTS).exists() and not (folder / _CHECKPOINT).exists():
         raise InputError(f"{folder} already holds a trained adapter: choose another folder")
-    if settings.start_from and not Path(settings.start_from, WEIGHTS).is_file():
-        raise InputError(f"{settings.start_from} holds no adapter to start from")
+    start = Path(settings.start_from) if settings.start_from else None
+    if start and not (start / WEIGHTS).is_file():
+        raise InputError(f"{start} holds no adapter to start from")
     torch.manual_seed(settings.seed)
-    disable_progress_bar()
-    set_verbosity_error()
-    revision = pinned_revision(settings.base)
-    model = _model(settings, revision)
-    batches = _batches(_encode(examples, settings.base, revision), settings)
+    base = settings.base or (base_of(start) if start else BASE_MODEL)
+    model = _adapted(load_base(base), base, start)
+    encoded = encode(examples, load_pieces(base))
+    steps = batches(encoded, settings.batch_size, settings.epochs, settings.seed)
 
     # The model computes in bfloat16 where it can, but small updates need float32 to add up.
-    working = {name: each for name, each in model.named_parameters() if each.requires_grad}
-    master = {name: each.detach().float().clone() for name, each in working.items()}
-    optimizer = torch.optim.AdamW(master.values(), weight_decay=0.01, fused=True)
-    signature = hashlib.sha256(json.dumps([asdict(settings), examples]).encode()).hexdigest()
+    working = [each for each in model.parameters() if each.requires_grad]
+    shared = parameters_to_vector(working).detach()
+    vector_to_parameters(shared, working)
+    master = shared.to(torch.float32, copy=True)
+    optimizer = torch.optim.AdamW([master], weight_decay=0.01, fused=True)
+    signature = digest([asdict(settings), examples])
     folder.mkdir(parents=True, exist_ok=True)
-    first = _resume(folder / _CHECKPOINT, signature, master, optimizer)
 
-    def publish() -> None:
-        for name, weights in master.items():
-            working[name].data.copy_(weights)
-
-    publish()
-    for step in range(first, len(batches)):
-        loss = _loss(model, batches[step])
-        loss.backward()
-        for name, weights in working.items():
-            master[name].grad, weights.grad = weights.grad.float(), None
-        torch.nn.utils.clip_grad_norm_(master.values(), 1.0, foreach=True)
-        share = min((step + 1) / _WARMUP_STEPS, 1 - step / len(batches))
+    for step in range(_resume(folder / _CHECKPOINT, signature, master, optimizer), len(steps)):
+        shared.copy_(master)
+        # A short batch counts for less, as each example should count the same.
+        cost = loss(model, steps[step]) / settings.batch_size
+        master.grad = parameters_to_vector(torch.autograd.grad(cost, working)).float()
+        torch.nn.utils.clip_grad_norm_(master, 5.0)
+        share = min((step + 1) / _WARMUP_STEPS, 1 - step / len(steps))
         optimizer.param_groups[0]["lr"] = settings.learning_rate * share
         optimizer.step()
-        publish()
-        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(batches):
-            _checkpoint(folder / _CHECKPOINT, signature, step + 1, master, optimizer)
-        report(step + 1, len(batches), loss.item())
+        if (step + 1) % checkpoint_steps == 0 or step + 1 == len(steps):
+            state = {"weights": master, **optimizer.state[master]}
+            _write(folder / _CHECKPOINT, state, signature=signature, step=str(step + 1))
+        report(step + 1, len(steps), cost.item())
 
-    weights = get_peft_model_state_dict(model, master, save_embedding_layers=False)
+    vector_to_parameters(master, working)
+    weights = get_peft_model_state_dict(model, save_embedding_layers=False)
     model.peft_config["default"].save_pretrained(folder)
     _write(folder / WEIGHTS, {name: each.half() for name, each in weights.items()})
+    told = asdict(settings) | {"base": base, "start_from": start and start.name}
+    write_card(folder, training=[told | {"examples": len(examples), "digest": digest(examples)}])
     finish()
     (folder / _CHECKPOINT).unlink()
 
 
-def _model(settings: Settings, revision: str | None) -> Any:
+def digest(value: Any) -> str:
+    """Return the SHA-256 of a value's JSON."""
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def load_base(base: str) -> Any:
+    """Load a Flan-T5 model onto the GPU if there is one, in bfloat16 where that is fast."""
+    disable_progress_bar()
+    set_verbosity_error()
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    fast = device == "cuda" or torch.cpu._is_avx512_bf16_supported()
-    name = str(Path(settings.base).resolve()) if Path(settings.base).is_dir() else settings.base
+    fast = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16")
     try:
-        base = T5ForConditionalGeneration.from_pretrained(
-            name,
-            revision=revision,
+        return T5ForConditionalGeneration.from_pretrained(
+            str(Path(base).resolve()) if Path(base).is_dir() else base,
+            revision=pinned_revision(base),
             dtype=torch.bfloat16 if fast else torch.float32,
             dropout_rate=0.0,
             # On short sentences these two are faster than the defaults, and compute the same.
             attn_implementation="eager",
             dense_act_fn="gelu_pytorch_tanh",
-        )
+        ).to(device)
     except OSError as error:
-        raise download_error(settings.base, error) from error
-    config = LoraConfig(r=_RANK, lora_alpha=_RANK, target_modules=_LINEAR_LAYERS, revision=revision)
-    model = get_peft_model(base, config, autocast_adapter_dtype=False)
-    if settings.start_from:
+        raise download_error(base, error) from error
+
+
+def load_pieces(base: str) -> SentencePieceProcessor:
+    """Load a base model's tokenizer."""
+    path = cached_file(base, VOCABULARY, revision=pinned_revision(base))
+    return SentencePieceProcessor(model_proto=Path(path).read_bytes())
+
+
+def _adapted(model: Any, base: str, start: Path | None) -> Any:
+    if start:
+        config = LoraConfig.from_pretrained(str(start))
+        config.inference_mode = False
+    else:
+        config = LoraConfig(r=_RANK, lora_alpha=_ALPHA, target_modules=_LINEAR_LAYERS)
+    config.revision, config.base_model_name_or_path = pinned_revision(base), None
+    model = get_peft_model(model, config, autocast_adapter_dtype=False)
+    if start:
         try:
-            set_peft_model_state_dict(model, load_file(Path(settings.start_from, WEIGHTS)))
+            loaded = set_peft_model_state_dict(model, load_file(start / WEIGHTS))
         except (RuntimeError, SafetensorError) as error:
-            raise InputError(f"{settings.start_from} does not fit {settings.base}") from error
-    return model.to(device).train()
-
-
-def _encode(examples: Sequence[Example], base: str, revision: str | None) -> list[Encoded]:
-    pieces = SentencePieceProcessor(model_file=cached_file(base, VOCABULARY, revision=revision))
-    return [
-        (pieces.encode(prompt, add_eos=True), pieces.encode(answer, add_eos=not verdict))
-        for prompt, answer, verdict in examples
-    ]
-
-
-def _batches(encoded: list[Encoded], settings: Settings) -> list[list[Encoded]]:
-    """Group examples of like length, so that little time goes on padding."""
-    draw = random.Random(settings.seed)
-    batches: list[list[Encoded]] = []
-    for _ in range(settings.epochs):
-        draw.shuffle(encoded)
-        encoded.sort(key=lambda pair: (len(pair[1]) // 4, len(pair[0])))
-        size = settings.batch_size
-        epoch = [encoded[start : start + size] for start in range(0, len(encoded), size)]
-        batches += draw.sample(epoch, len(epoch))
-    return batches
-
-
-def _loss(model: Any, batch: list[Encoded]) -> Any:
-    def padded(side: int, value: int) -> torch.Tensor:
-        rows = [torch.tensor(pair[side]) for pair in batch]
-        return torch.nn.utils.rnn.pad_sequence(rows, True, value).to(model.device)
-
-    prompts, answers = padded(0, 0), padded(1, _IGNORED)
-    logits = model(
-        input_ids=prompts,
-        attention_mask=prompts != 0,
-        decoder_input_ids=model.prepare_decoder_input_ids_from_labels(answers),
-        use_cache=False,
-    ).logits
-    return torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), answers.flatten())
-
-
-def _checkpoint(
-    path: Path, signature: str, step: int, master: dict[str, torch.Tensor], optimizer: Any
-) -> None:
-    tensors = dict(master)
-    for name, weights in master.items():
-        tensors |= {f"{name}/{part}": value for part, value in optimizer.state[weights].items()}
-    _write(path, tensors, signature=signature, step=str(step))
+            raise InputError(f"{start} does not fit {base}") from error
+        if loaded.unexpected_keys:
+            raise InputError(f"{start} does not fit {base}")
+    return model.train()
 
 
 def _write(path: Path, tensors: dict[str, torch.Tensor], **metadata: str) -> None:
@@ -180,7 +157,7 @@ def _write(path: Path, tensors: dict[str, torch.Tensor], **metadata: str) -> Non
     partial.replace(path)
 
 
-def _resume(path: Path, signature: str, master: dict[str, torch.Tensor], optimizer: Any) -> int:
+def _resume(path: Path, signature: str, master: torch.Tensor, optimizer: Any) -> int:
     if not path.exists():
         return 0
     with safe_open(path, "pt") as saved:
@@ -188,10 +165,9 @@ def _resume(path: Path, signature: str, master: dict[str, torch.Tensor], optimiz
             raise InputError(
                 f"{path} comes from other data or settings: delete it or choose another folder"
             )
-        for name, weights in master.items():
-            weights.copy_(saved.get_tensor(name))
-            optimizer.state[weights] = {
-                part: saved.get_tensor(f"{name}/{part}").to(weights.device, copy=True)
-                for part in ("step", "exp_avg", "exp_avg_sq")
-            }
+        master.copy_(saved.get_tensor("weights"))
+        optimizer.state[master] = {
+            part: saved.get_tensor(part).to(master.device, copy=True)
+            for part in ("step", "exp_avg", "exp_avg_sq")
+        }
         return int(saved.metadata()["step"])

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from unnegate.errors import InputError, ModelError
+from unnegate.generator.baseline.model import Baseline, equal_lengths, read_card
 from unnegate.training.baselines.data import Pair
-from unnegate.training.baselines.model import Baseline, equal_lengths, read_card
 
 # isort: split
 # The import above names the extra to install if PyTorch is missing.
@@ -20,8 +20,8 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from unnegate.training.baselines.settings import CARD, CHECKPOINT, FORMAT, Settings
-from unnegate.training.baselines.vocabulary import MAX_TOKENS, PAD, START, Vocabulary, tokenize
+from unnegate.generator.baseline.settings import CARD, CHECKPOINT, FORMAT, Settings
+from unnegate.generator.baseline.vocabulary import MAX_TOKENS, PAD, START, Vocabulary, tokenize
 
 log = logging.getLogger(__name__)
 #: The share of training over which the learning rate rises. It then falls linearly.

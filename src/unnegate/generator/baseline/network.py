@@ -8,8 +8,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from unnegate.training.baselines.attention import SCORERS
-from unnegate.training.baselines.settings import ARCHITECTURES, Settings
+from unnegate.generator.baseline.attention import SCORERS
+from unnegate.generator.baseline.settings import ARCHITECTURES, Settings
 
 _TINY = 1e-30
 

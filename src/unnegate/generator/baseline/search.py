@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from unnegate.training.baselines.network import Network
-from unnegate.training.baselines.vocabulary import END, FIRST_WORD, START, UNKNOWN
+from unnegate.generator.baseline.network import Network
+from unnegate.generator.baseline.vocabulary import END, FIRST_WORD, START, UNKNOWN
 
 Hypothesis = tuple[list[int], float]
 _NEVER = float("-inf")

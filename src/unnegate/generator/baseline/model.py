@@ -16,10 +16,10 @@ except ImportError as error:
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from unnegate.training.baselines.network import Network
-from unnegate.training.baselines.search import beam_search
-from unnegate.training.baselines.settings import CARD, CHECKPOINT, FORMAT, WEIGHTS, Settings
-from unnegate.training.baselines.vocabulary import MAX_TOKENS, Vocabulary
+from unnegate.generator.baseline.network import Network
+from unnegate.generator.baseline.search import beam_search
+from unnegate.generator.baseline.settings import CARD, CHECKPOINT, FORMAT, WEIGHTS, Settings
+from unnegate.generator.baseline.vocabulary import MAX_TOKENS, Vocabulary
 
 _SEARCH_ROWS = 256
 #: How many tokens longer than its source an output may be.
