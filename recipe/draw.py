@@ -24,7 +24,7 @@ TEST_PER_GENRE, LABELS = 60, {"varied": 24_400, "wikipedia": 6_200}
 
 def cues(text: str) -> list[int]:
     """Return where each negation's cue starts, roughly, without a parser."""
-    found = [m for m in CUE_WORD.finditer(FALSE_CUE.sub(lambda m: "_" * len(m[0]), text))]
+    found = list(CUE_WORD.finditer(FALSE_CUE.sub(lambda m: "_" * len(m[0]), text)))
     return [m.start() for n, m in enumerate(found) if not n or m[0].lower() != "nor"]
 
 

@@ -35,9 +35,7 @@ def generator(
     ] = 0.35,
     base: Annotated[
         str | None,
-        typer.Option(
-            help="A Flan-T5 model's name or folder. Default: that of --start-from, or flan-t5-large."
-        ),
+        typer.Option(help="A Flan-T5 name or folder. Default: --start-from's, or large."),
     ] = None,
     seed: int = 0,
 ) -> None:

@@ -43,7 +43,7 @@ def prepare(path: Path) -> Path:
 
 def read_card(folder: Path) -> tuple[Prompts, Calibration]:
     """Return the prompts and the calibration of a model. One with no card has format 1."""
-    card = read_json(folder / CARD) if (folder / CARD).exists() else {"format": 1}
+    card: dict[str, Any] = read_json(folder / CARD) if (folder / CARD).exists() else {"format": 1}
     if card.get("format") not in (1, FORMAT):
         raise ModelError(
             f"{folder} has model format {card.get('format')}, and this unnegate reads "

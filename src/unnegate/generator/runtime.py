@@ -123,7 +123,7 @@ class Runtime:
             self.score([YES], [YES])
         except RuntimeError as error:
             raise ModelError(
-                f"cannot run on the GPU: {error}; install CUDA 12 with cuBLAS, or use the device cpu"
+                f"cannot run on the GPU: {error}; install CUDA 12's cuBLAS, or use the device cpu"
             ) from error
 
     def _source(self, prompt: str) -> Pieces:

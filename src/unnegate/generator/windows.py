@@ -4,7 +4,7 @@ A model that writes on into the rest of the sentence makes its words fit it, and
 has rejoined the sentence takes a third of the tokens. ``[`` and ``]`` are the sentence's ends.
 """
 
-from os.path import commonprefix
+from itertools import takewhile
 
 from unnegate.records import Span
 
@@ -15,8 +15,8 @@ def write_window(text: str, cue: Span, edited: str) -> str | None:
     """Return the window that turns one text into the other, if the change holds the cue."""
     old, new = text.split(), edited.split()
     at = _word_at(text, cue)
-    same_start = len(commonprefix([old, new]))
-    same_end = len(commonprefix([old[:at:-1], new[same_start:][::-1]]))
+    same_start = _shared(old, new)
+    same_end = _shared(old[:at:-1], new[same_start:][::-1])
     if same_start > at:
         return None
     # Wider, where the unchanged words stand twice in the sentence.
@@ -41,6 +41,10 @@ def read_window(text: str, cue: Span, window: str) -> str | None:
     if not (starts and ends and new) or {*"[]*|"} & {*"".join(new)}:
         return None
     return " ".join(old[: starts[-1]] + new + old[ends[0] :])
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, old, new)))
 
 
 def _word_at(text: str, cue: Span) -> int:

@@ -91,19 +91,22 @@ def _writing(question: Question, found: list[Label], absent: Iterable[str]) -> I
     labelled = absent or any(not each.fields.get("system") for each in found)
     hints = "".join(f" {YES if kind in present else NO}" for kind in HINTS) if labelled else ""
     for relation in RELATIONS:
-        prompt, ending = _PROMPTS.generation(question, relation), hints * (relation == "entailed")
+        ending = hints if relation == "entailed" else ""
         rivals = [each for each in found if each.candidate.relation == relation]
         best = max(map(_merit, rivals), default=0)
         for label in rivals:
             if not (answer := _PROMPTS.write(label.candidate)):
                 continue
+            asked = _PROMPTS.generation(label.candidate.question, relation)
+            refused = label.fields.get("system") and not label.rating.accepted
             if _merit(label) == best > 0:
-                yield Example(_PROMPTS.generation(*label.candidate[:2]), answer + ending)
-            elif label.fields.get("system") and not label.rating.accepted:
-                if best or not label.rating.sound:
-                    yield Example(_PROMPTS.generation(*label.candidate[:2]), answer, "avoid")
+                yield Example(asked, answer + ending)
+            elif refused and (best or not label.rating.sound):
+                yield Example(asked, answer, "avoid")
         if relation in absent and not best:
-            yield Example(prompt, f"{NOTHING} {_PROMPTS.stop}{ending}")
+            yield Example(
+                _PROMPTS.generation(question, relation), f"{NOTHING} {_PROMPTS.stop}{ending}"
+            )
 
 
 def _merit(label: Label) -> int:

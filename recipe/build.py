@@ -1,0 +1,81 @@
+"""Rebuild the packaged adapter from the labels, the ratings and the source text.
+
+    python -m recipe.build DATA FOLDER
+
+Each stage of settings.toml goes on from the one before, in a folder of its own. The last one's
+folder is the adapter. Run the same command again to resume.
+"""
+
+import argparse
+import hashlib
+import random
+import tomllib
+from pathlib import Path
+
+from recipe.rows import rows
+from recipe.sources import HERE, Sentence, everything
+from unnegate.generator.adapter import CARD, read_json, write_card
+from unnegate.training.calibrate import calibrate
+from unnegate.training.examples import Example, examples
+from unnegate.training.generator import Training, train_generator
+
+
+def stage_examples(sentences: dict[str, Sentence], stage: dict, seed: int) -> list[Example]:
+    """Return the examples of all that is new in a stage, and of a share of the rest."""
+
+    def chosen(kind: str) -> list[str]:
+        return [*stage.get(f"replayed_{kind}", ()), *stage.get(kind, ())]
+
+    new = rows(sentences, "train", stage.get("labels", ()), stage.get("ratings", ()))
+    fresh, draw = {row["id"] for row in new}, random.Random(seed)
+    known = rows(sentences, "train", chosen("labels"), chosen("ratings"), seed)
+    taken = (row for row in known if row["id"] in fresh or draw.random() < stage["replay"])
+    return list(examples(taken, seed, stage["vouch"]))
+
+
+def digests(data: Path) -> dict[str, str]:
+    """Return a SHA-256 for each source file, and for each folder of our own data."""
+    groups = {name: sorted((HERE / name).iterdir()) for name in ("labels", "ratings", "sentences")}
+    for name in ("text/varied.jsonl.gz", "text/enwiki-2018.jsonl.gz"):
+        groups[name] = [data / name]
+    groups["interpretations/wikipedia.jsonl"] = [data / "interpretations/wikipedia.jsonl"]
+    return {
+        name: hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+        for name, paths in groups.items()
+    }
+
+
+def report(step: int, steps: int, loss: float) -> None:
+    if step % 50 == 0 or step == steps:
+        print(f"step {step} of {steps}, loss {loss:.2f}", flush=True)
+
+
+def build(data: Path, folder: Path, settings: dict) -> Path:
+    sentences, start, history = everything(data), None, []
+    for number, stage in enumerate(settings["stages"]):
+        target, seed = folder / stage["name"], settings["seed"] + number
+        if not (target / CARD).exists():
+            found = stage_examples(sentences, stage, seed)
+            print(f"{stage['name']}: {len(found)} examples", flush=True)
+            chosen = {name: stage[name] for name in ("epochs", "learning_rate", "batch_size")}
+            training = Training(**chosen, seed=seed, base=settings["base"], start_from=start)
+            train_generator(found, target, training, report)
+        history.append(stage | read_json(target / CARD)["training"][-1])
+        start = str(target)
+    if "calibration" not in read_json(target / CARD):
+        write_card(target, training=history, data=digests(data))
+        calibrate(target, rows(sentences, "dev", (), settings["calibration"]))
+    return target
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("data", type=Path, help="the source text; README.md says what it holds")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--settings", type=Path, default=HERE / "settings.toml")
+    options = parser.parse_args()
+    print(build(options.data, options.folder, tomllib.loads(options.settings.read_text())))
+
+
+if __name__ == "__main__":
+    main()
