@@ -1,44 +1,43 @@
-"""How often interpretations are right, by blind ratings.
+"""How good interpretations are, by blind ratings.
 
-    python benchmarks/quality.py DATA/interpretations/wikipedia.jsonl
+    python -m benchmarks.quality DATA [--split test] [--peer]
 
-Runs the product on held-out sentences. Outputs that have no rating yet go, shuffled, into a
-sheet; a judge answers each with a line, and the lines are appended to ratings.txt beside the
-sets. The figures are printed once everything is rated.
-
-    ID CORRECTNESS GRAMMATICALITY [R] [G] [L] [N1|N2|N3]    R reversed, G generic,
-                                                            L loses meaning, N novelty
-    ID yes|no                                               for "does it say the same as"
+DATA is the source text that recipe/README.md describes. The product runs on the real sentences
+of a split and on the written sets in quality/. Answers that have no rating yet go into sheets
+for judges, which `python -m recipe.rating collect` reads back. The figures are printed once
+everything is rated.
 """
 
 import argparse
 import math
-import random
-from collections import Counter
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
-from unnegate import Record, Unnegator
-from unnegate.corpus.splits import split_of
-from unnegate.evaluation.ratings import rating_id
-from unnegate.formats.jsonl import read_objects
+from recipe import rating
+from recipe.edits import applied, edits_between
+from recipe.labelling import listed
+from recipe.sources import HERE, Sentence, everything, kept, read_lines, sentence_id
+from unnegate import Interpretation, Unnegator
+from unnegate.negation.words import CUE_WORD
 
 SETS = Path(__file__).with_name("quality")
-CURVE = (0.0, 0.5, 0.7, 0.9, 0.95)
+THRESHOLDS = (0.5, 0.95)
 
 
 class Remembering:
-    """A model that answers each prompt once, so that further thresholds cost little."""
+    """A network that answers each prompt once, so that further settings cost little."""
 
-    def __init__(self, model):
-        self.model, self.known = model, {}
+    def __init__(self, network):
+        self.network, self.known = network, {}
 
     def search(self, prompts, beams):
         keys = [(prompt, beams) for prompt in prompts]
-        return self._recall(keys, lambda new: self.model.search([p for p, _ in new], beams))
+        return self._recall(keys, lambda new: self.network.search([p for p, _ in new], beams))
 
     def score(self, prompts, answers):
         keys = list(zip(prompts, answers, strict=True))
-        return self._recall(keys, lambda new: self.model.score(*zip(*new, strict=True)))
+        return self._recall(keys, lambda new: self.network.score(*zip(*new, strict=True)))
 
     def _recall(self, keys, compute):
         if new := [key for key in dict.fromkeys(keys) if key not in self.known]:
@@ -47,36 +46,35 @@ class Remembering:
 
 
 class Judge:
-    """Looks ratings up, and collects the questions that have none."""
+    """Looks ratings up, and collects the answers that have none."""
 
-    def __init__(self, path):
-        lines = path.read_text().splitlines() if path.exists() else []
-        self.answers = {line.split()[0]: line.split()[1:] for line in lines if line.strip()}
-        self.open = {}
-
-    def rate(self, record, negation, interpretation):
-        sentence = record.text[slice(*negation.sentence)]
-        key = rating_id(f"{record.before} {sentence} {record.after}", interpretation.text)
-        shown = [f"before: {record.before}"] * bool(record.before) + [f"sentence: {sentence}"]
-        shown += [f"after: {record.after}"] * bool(record.after)
-        answer = self._ask(key, [*shown, f"candidate: {interpretation.text}"]) or [0, 0]
-        return {
-            "correct": int(answer[0]) >= 3,
-            "grammatical": int(answer[1]) == 4,
-            **{flag: flag in answer for flag in ("R", "G", "L", "N1", "N2", "N3")},
+    def __init__(self, split):
+        self.split, self.unrated, self.unmatched = split, {}, []
+        self.ratings = {self._key(row): row["rating"] for row in kept("ratings", f"{split}-*")}
+        self.matches = {
+            (row["reading"], row["answer"]): row["same"]
+            for row in read_lines(SETS / split / "readings.ratings")
         }
 
-    def same(self, reading, text):
-        if reading == text:
-            return True
-        return self._ask(rating_id(reading, text), [text, f"says the same as: {reading}"]) == [
-            "yes"
-        ]
+    def rate(self, record, answer):
+        """Return an answer's rating, such as ``4 4 EW``."""
+        start, end = record.negations[0].sentence
+        edited = record.text[:start] + answer.text + record.text[end:]
+        label = {"relation": answer.relation, "edits": edits_between(record.text, edited)}
+        item = rating.item(record.extra, label, self.split)
+        if self._key(item) not in self.ratings:
+            self.unrated[self._key(item)] = item
+        return self.ratings.get(self._key(item), "1 1 -")
 
-    def _ask(self, key, lines):
-        if key not in self.answers:
-            self.open[key] = lines
-        return self.answers.get(key)
+    def same(self, reading, answer):
+        if reading != answer and (reading, answer) not in self.matches:
+            self.unmatched.append((reading, answer))
+        return reading == answer or self.matches.get((reading, answer))
+
+    @staticmethod
+    def _key(item):
+        edits = [tuple(edit) for edit in item["edits"]]
+        return item["id"], item["relation"] == "contextual", *edits
 
 
 def share(hits, total):
@@ -87,112 +85,151 @@ def share(hits, total):
     middle, scale = p + z * z / (2 * total), 1 + z * z / total
     spread = z * math.sqrt(p * (1 - p) / total + z * z / (4 * total * total))
     low, high = (max(0, 100 * (middle + sign * spread) / scale) for sign in (-1, 1))
-    return f"{100 * p:.1f}% ({low:.1f}-{high:.1f}, {hits}/{total})"
+    return f"{100 * p:.1f} ({low:.0f}-{high:.0f}, {hits}/{total})"
 
 
-def negations(records):
-    return [(record, negation) for record in records for negation in record.negations]
+def is_correct(score):
+    return score[0] >= "3"
 
 
 def first_answers(records, judge):
-    asked = negations(records)
-    rated = [judge.rate(r, n, n.interpretations[0]) for r, n in asked if n.interpretations]
+    rated = [judge.rate(r, each) for r in records for each in r.negations[0].interpretations[:1]]
 
     def among_answers(test):
         return share(sum(map(test, rated)), len(rated))
 
     return {
-        "coverage": share(len(rated), len(asked)),
-        "correct": among_answers(lambda each: each["correct"]),
-        "grammatical": among_answers(lambda each: each["grammatical"]),
-        "reversed": among_answers(lambda each: each["R"]),
-        "informative": share(sum(each["correct"] and not each["G"] for each in rated), len(asked)),
-        "correct and whole": among_answers(lambda each: each["correct"] and not each["L"]),
+        "coverage": share(len(rated), len(records)),
+        "correct": among_answers(is_correct),
+        "grammatical": among_answers(lambda score: score[2] == "4"),
+        "accepted": among_answers(lambda score: "E" in score),
+        "reversed": among_answers(lambda score: "R" in score),
+        "informative": share(sum(is_correct(s) and "G" not in s for s in rated), len(records)),
+        "accepted and whole": among_answers(lambda score: "E" in score and "W" in score),
+        "false or not whole": among_answers(lambda s: not is_correct(s) or "W" not in s),
     }
 
 
 def by_relation(records, relation, judge):
     rated = [
-        judge.rate(record, negation, each)
-        for record, negation in negations(records)
-        for each in negation.interpretations
+        judge.rate(record, each)
+        for record in records
+        for each in record.negations[0].interpretations
         if each.relation == relation
     ]
-    novelty = Counter(
-        n for each in rated for n in ("N1", "N2", "N3") if each["correct"] and each[n]
-    )
-    return {
-        "correct": share(sum(each["correct"] for each in rated), len(rated)),
-        "novelty": dict(sorted(novelty.items())),
-    }
+    return {"correct": share(sum(map(is_correct, rated)), len(rated))}
 
 
 def reading_found(records, field, judge):
     found = (
-        [judge.same(r.extra[field], each.text) for n in r.negations for each in n.interpretations]
+        [judge.same(r.extra[field], each.text) for each in r.negations[0].interpretations]
         for r in records
     )
     return {"among the answers": share(sum(map(any, found)), len(records))}
 
 
 def calibration(records, judge):
-    bands = {}
-    for record, negation in negations(records):
-        for answer in negation.interpretations[:1]:
-            band = max(edge for edge in CURVE if edge <= answer.confidence)
-            correct = judge.rate(record, negation, answer)["correct"]
-            bands.setdefault(band, []).append((answer.confidence, correct))
+    bands = defaultdict(list)
+    for record in records:
+        for answer in record.negations[0].interpretations[:1]:
+            band = max(edge for edge in (0, 0.85, 0.95, 0.98) if edge <= answer.confidence)
+            bands[band].append((answer.confidence, is_correct(judge.rate(record, answer))))
     return {
-        f"from {band}": f"claims {100 * sum(c for c, _ in pairs) / len(pairs):.1f}%, is "
+        f"from {band}": f"claims {100 * sum(c for c, _ in pairs) / len(pairs):.1f}, is "
         + share(sum(correct for _, correct in pairs), len(pairs))
         for band, pairs in sorted(bands.items())
     }
 
 
-def measure(unnegator, sets, judge):
-    interpreter = unnegator.interpreter
-    interpreter.model = Remembering(interpreter.model)
-    analysed = {name: list(unnegator.pipe(rows, interpret=False)) for name, rows in sets.items()}
-    results = {name: interpreter.interpret(records) for name, records in analysed.items()}
-    general, everything = ("real", "everyday"), [r for each in results.values() for r in each]
-    pooled = [record for name in general for record in analysed[name]]
-    for name in (*general, "safety", "tempting"):
+def load_sets(data, split, limit):
+    """Return every sentence by its id, and each set's rows."""
+    sentences = everything(data)
+    real = listed(sentences, HERE / "sentences" / f"{split}.tsv")[:limit]
+    sets = {"real": [sentence._asdict() | {"cue": cue} for sentence, cue in real]}
+    for path in sorted((SETS / split).glob("*.jsonl")):
+        sets[path.stem] = [row | {"id": sentence_id(row["text"])} for row in read_lines(path)]
+        for row in sets[path.stem]:
+            context = row.get("before", ""), row.get("after", "")
+            sentences[row["id"]] = Sentence(row["id"], row["text"], *context)
+    return sentences, sets
+
+
+def analysed(unnegator, rows):
+    """Keep each row's drawn negation, or its first. A row whose cue is a false one drops out."""
+    for record in unnegator.pipe(rows, interpret=False):
+        drawn = record.extra.get("cue")
+        for negation in record.negations:
+            start, end = negation.cue[0]
+            if drawn is None or start - 7 <= drawn < end:
+                extra = {**record.extra, "cue": start if drawn is None else drawn}
+                yield replace(record, negations=(negation,), extra=extra)
+                break
+
+
+def measure(interpreter, sets, judge):
+    results = {name: interpreter.interpret(records) for name, records in sets.items()}
+    for name in ("real", "tempting", "safety"):
         yield name, first_answers(results[name], judge)
-    yield "real and everyday", first_answers(interpreter.interpret(pooled), judge)
-    for threshold in CURVE:
-        yield f"at {threshold}", first_answers(interpreter.interpret(pooled, threshold), judge)
-    yield "calibration", calibration(interpreter.interpret(pooled, 0), judge)
-    yield "rewrite's edits", first_answers(interpreter.interpret(pooled, faithful=True), judge)
+        yield (
+            f"rewrite, {name}",
+            first_answers(interpreter.interpret(sets[name], None, True), judge),
+        )
+    for genre in sorted({record.extra["genre"] for record in results["real"]}):
+        yield genre, first_answers([r for r in results["real"] if r.extra["genre"] == genre], judge)
+    for threshold in THRESHOLDS:
+        yield (
+            f"real at {threshold}",
+            first_answers(interpreter.interpret(sets["real"], threshold), judge),
+        )
+    yield "calibration", calibration(interpreter.interpret(sets["real"], THRESHOLDS[0]), judge)
+    every = [record for each in results.values() for record in each]
     for relation in ("implied", "contextual"):
-        yield f"all {relation} answers", by_relation(everything, relation, judge)
+        yield f"all {relation} answers", by_relation(every, relation, judge)
         yield f"the {relation} reading", reading_found(results[relation], "expected", judge)
     yield "the misleading reading", reading_found(results["misleading"], "trap", judge)
 
 
+def peer(records, split, judge):
+    """Score the answers that benchmarks/generator.py kept, beside ours on the same sentences."""
+
+    answers = {row["id"]: row["edits"] for row in read_lines(SETS / split / "peer.answers")}
+    ours, theirs = [record for record in records if record.extra["id"] in answers], []
+    for record in ours:
+        text = applied(record.text, answers[record.extra["id"]])
+        given = () if CUE_WORD.search(text) else (Interpretation(text),)
+        negation = replace(
+            record.negations[0], sentence=(0, len(record.text)), interpretations=given
+        )
+        theirs.append(replace(record, negations=(negation,)))
+    yield "the peer", first_answers(theirs, judge)
+    yield "unnegate, on the peer's sentences", first_answers(ours, judge)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("real", type=Path, help="real sentences; only one split is used")
-    parser.add_argument("--split", default="test", choices=["dev", "test"])
-    parser.add_argument("--sets", type=Path, default=SETS)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", default="dev", choices=["dev", "test"])
+    parser.add_argument("--limit", type=int, default=600, help="how many real sentences")
+    parser.add_argument("--peer", action="store_true", help="score the peer's kept answers too")
     parser.add_argument("--model", type=Path)
-    parser.add_argument("--sheet", type=Path, default=Path("build/quality-sheet.txt"))
+    parser.add_argument("--sheets", type=Path, default=Path("build/sheets"))
     options = parser.parse_args()
 
-    sets = {path.stem: list(read_objects(path)) for path in options.sets.glob("*.jsonl")}
-    sets["real"] = [
-        Record(row["text"], before=row["before"], after=row["after"])
-        for row in read_objects(options.real)
-        if split_of(row) == options.split
-    ]
-    judge = Judge(options.sets / "ratings.txt")
-    figures = list(measure(Unnegator(options.model), sets, judge))
-    if judge.open:
-        questions = sorted(judge.open.items())
-        random.Random(0).shuffle(questions)
-        options.sheet.parent.mkdir(parents=True, exist_ok=True)
-        blocks = ("\n  ".join([key, *lines]) + "\n" for key, lines in questions)
-        options.sheet.write_text("".join(blocks), encoding="utf-8")
-        raise SystemExit(f"{len(questions)} outputs need a rating: see {options.sheet}")
+    sentences, rows = load_sets(options.data, options.split, options.limit)
+    unnegator, judge = Unnegator(options.model), Judge(options.split)
+    sets = {name: list(analysed(unnegator, each)) for name, each in rows.items()}
+    interpreter = unnegator.interpreter
+    interpreter.generator.network = Remembering(interpreter.generator.network)
+    figures = list(measure(interpreter, sets, judge))
+    if options.peer:
+        figures += peer(interpreter.interpret(sets["real"]), options.split, judge)
+    if judge.unrated:
+        name = f"{options.split}-{len(judge.ratings)}"
+        rating.write_sheets(name, list(judge.unrated.values()), sentences, options.sheets)
+    for pair in dict.fromkeys(judge.unmatched):
+        print("Do these say the same?", *pair, sep="\t")
+    if judge.unrated or judge.unmatched:
+        raise SystemExit(f"Rate the sheets in {options.sheets}, and add to readings.ratings")
     for name, values in figures:
         print(name, *(f"  {key:<18} {value}" for key, value in values.items()), sep="\n")
 

@@ -1,0 +1,86 @@
+"""A round of learning from the adapter's own mistakes: ask it, and have its answers rated.
+
+python -m recipe.rounds ask DATA FOLDER NAME         # NAME: round-1, round-2 or dev
+python -m recipe.rounds propose ADAPTER FOLDER NAME  # best on a GPU
+python -m recipe.rounds sheets DATA FOLDER NAME
+"""
+
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from recipe import rating
+from recipe.edits import applied
+from recipe.labelling import listed
+from recipe.proposing import candidates, question_of
+from recipe.sources import HERE, Sentence, everything, kept, read_lines, write_lines
+from unnegate import Unnegator
+from unnegate.generator.adapter import base_of, read_card
+from unnegate.generator.candidates import Candidate
+from unnegate.generator.model import Generator
+from unnegate.interpretation.guards import objection
+
+
+def negations(name: str, sentences: dict[str, Sentence]) -> list[tuple[Sentence, int]]:
+    """Return a round's real sentences, and the written ones that it has not trained on."""
+    if name == "dev":
+        return listed(sentences, HERE / "sentences" / "dev.tsv")
+    real = listed(sentences, HERE / "sentences" / "rounds.tsv")[int(name[-1]) - 1 :: 2]
+    return real + [(sentences[row["id"]], row["cue"]) for row in kept("labels", f"{name}-*")]
+
+
+def questions(asked: list[tuple[Sentence, int]]) -> Iterator[dict]:
+    """Yield each negation as the product would put it to the generator, less the false cues."""
+    records = Unnegator().pipe((sentence.text for sentence, _ in asked), interpret=False)
+    for (sentence, cue), record in zip(asked, records, strict=True):
+        for negation in record.negations:
+            start, end = negation.cue[0]
+            if start - 7 <= cue < end and not negation.abstained:
+                known = {"counterpart": negation.counterpart, "nors": len(negation.cue) - 1}
+                yield sentence._asdict() | known | {"cue": cue}
+                break
+
+
+def admitted(asked: list[dict], proposed: Iterator[dict]) -> Iterator[list[dict]]:
+    """Yield the candidates that pass the guards, for each negation and relation."""
+    groups = defaultdict(list)
+    for each in proposed:
+        row = asked[each["place"]]
+        question, text = question_of(row), applied(row["text"], each["edits"])
+        if not objection(Candidate(question, each["relation"], question.view.fold(text))):
+            groups[each["place"], each["relation"]].append(row | each | {"rewrite": text})
+    yield from groups.values()
+
+
+def worth_rating(group: list[dict], draw: random.Random) -> list[dict]:
+    """Return the generator's favourite, the verifier's, and often one more."""
+    first, *others = group
+    if first["relation"] != "entailed":
+        return [first] if first["likelihood"] > -3.5 else []
+    others.sort(key=lambda each: each["verdict"][-1], reverse=True)
+    return [first, *others[:1], *draw.sample(others[1:], bool(others[1:]) * (draw.random() < 0.3))]
+
+
+def main(command: str, source: Path, folder: Path, name: str) -> None:
+    asked_at, proposed_at = (folder / f"{name}.{kind}" for kind in ("questions", "candidates"))
+    if command == "ask":
+        write_lines(asked_at, questions(negations(name, everything(source))))
+    elif command == "propose":
+        from recipe.network import TorchNetwork
+
+        generator = Generator(TorchNetwork(base_of(source), source), *read_card(source))
+        write_lines(proposed_at, candidates(generator, list(read_lines(asked_at))))
+    else:
+        draw, groups = (
+            random.Random(0),
+            admitted(list(read_lines(asked_at)), read_lines(proposed_at)),
+        )
+        chosen = [each for group in groups for each in worth_rating(group, draw)]
+        items = [rating.item(each, each, name) for each in chosen]
+        rating.write_sheets(name, items, everything(source), folder)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4])
