@@ -84,6 +84,9 @@ def add_label(row: dict, text: str, line: str) -> None:
     row.setdefault("labels", [])
     if mark == "-":
         row["none"] = True
+    elif mark == "x":
+        edits = edits_between(text, rewritten(text, row["cue"], change))
+        row.setdefault("tempting", []).append({"relation": "entailed", "edits": edits})
     elif mark in MARKS:
         edits = edits_between(text, rewritten(text, row["cue"], change))
         row["labels"].append({**MARKS[mark], "edits": edits})
