@@ -113,6 +113,8 @@ def _wikipedia(data: Path) -> Iterator[Sentence]:
     pages = articles(data)
     for line in WIKIPEDIA.read_text().splitlines():
         page, *offsets = line.split("\t")
+        if page not in pages:
+            continue
         first, start, end, last = map(int, offsets)
         whole, split = pages[page]["text"], _split("wikipedia", pages[page]["title"])
         before, text, after = whole[first:start].strip(), whole[start:end], whole[end:last].strip()

@@ -1,9 +1,12 @@
 import json
 import shutil
+from functools import partial
 
+import ctranslate2
 import pytest
 
-from unnegate.generator.adapter import PACKAGED, VOCABULARY, prepare
+from unnegate.generator.adapter import PACKAGED, prepare
+from unnegate.generator.base import VOCABULARY
 
 LABELS = {
     "The door is not locked.": "The door is unlocked.",
@@ -43,6 +46,13 @@ def cache(tiny_base, tmp_path, monkeypatch):
     """An empty model cache."""
     monkeypatch.setenv("UNNEGATE_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def exact(monkeypatch):
+    """Compute in float32: int8 arithmetic is too coarse to compare a tiny model by."""
+    translator = partial(ctranslate2.Translator, compute_type="float32")
+    monkeypatch.setattr(ctranslate2, "Translator", translator)
 
 
 @pytest.fixture

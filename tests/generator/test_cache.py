@@ -64,7 +64,7 @@ def test_a_failed_download_is_one_line(cache, tmp_path):
         run = subprocess.run(
             [sys.executable, "-c", code], env=os.environ | hub, capture_output=True
         )
-    assert b"ModelError: cannot download google/flan-t5-base" in run.stderr.splitlines()[-1]
+    assert b"ModelError: cannot download google/flan-t5-large" in run.stderr.splitlines()[-1]
     assert entries() == []
 
 
@@ -85,7 +85,7 @@ def test_a_folder_that_is_no_model_is_refused(tmp_path):
 def test_a_newer_format_is_refused(tmp_path):
     shutil.copy(PACKAGED / CONFIG, tmp_path)
     (tmp_path / WEIGHTS).touch()
-    (tmp_path / CARD).write_text('{"format": 2}')
+    (tmp_path / CARD).write_text('{"format": 3}')
     with pytest.raises(ModelError, match="upgrade unnegate"):
         prepare(tmp_path)
 

@@ -133,11 +133,12 @@ def _breaks_list(candidate: Candidate) -> bool:
     question = candidate.question
     edited = candidate.text.lower()
     kept, words = content(edited), _words(edited)
-    gained = kept - content(question.view.text)
+    # An item may give way to another word, as "safe" does to "unsafe".
+    shorter = kept.total() < content(question.view.text).total()
     for found in _LIST.findall(question.view.text[question.cue[1] :].lower()):
         items = [item for item in re.split(r",? (?:or|nor|and) |, ", found) if content(item)]
         lost = sum(bool(content(item) - kept) for item in items)
-        if lost < len(items) and lost > gained.total():
+        if shorter and 0 < lost < len(items):
             return True
         # "not to copy or resell" to "to refrain from copying or resell"
         if len(items) > 1 and all(map(is_base_verb, items)):

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from unnegate.generator.edits import apply_edit, write_edit
+from unnegate.generator.format1 import apply_edit, write_edit
 from unnegate.generator.view import View
+from unnegate.generator.windows import read_window, write_window
 from unnegate.negation.words import CUE_WORD
 
 
@@ -80,3 +81,35 @@ def test_any_text_around_an_edit_survives(left, right):
 def test_a_written_edit_reads_back(target):
     text, cue = "She does not eat meat at home or at work either.", (9, 12)
     assert apply_edit(text, cue, write_edit(text, cue, target)) == target
+
+
+@pytest.mark.parametrize(
+    ("target", "window"),
+    [
+        ("So the old door is shut at the end of it", "door is shut at the end"),
+        ("Someone shut the old door at the end of it", "[ Someone shut the old door at the end"),
+        ("So the old door is open elsewhere", "door is open elsewhere ]"),
+    ],
+)
+def test_a_window_is_the_change_and_the_words_round_it(target, window):
+    text, cue = "So the old door is not open at the end of it", (19, 22)
+    assert write_window(text, cue, target) == window
+    assert read_window(text, cue, window) == target
+
+
+@pytest.mark.parametrize(
+    "window",
+    ["", "none", "[ ]", "door is shut", "gate is shut at the end", "is not open at the end"],
+)
+def test_a_window_that_does_not_rejoin_round_the_cue_is_dropped(window):
+    assert read_window("So the old door is not open at the end of it", (19, 22), window) is None
+
+
+WORDS = st.lists(st.sampled_from("abc"), max_size=9)
+
+
+@given(WORDS, WORDS, WORDS.filter(bool))
+def test_a_window_reads_back_among_repeated_words(left, right, new):
+    text, target = (" ".join([*left, *middle, *right]) for middle in (["not"], new))
+    cue = text.index("not"), text.index("not") + 3
+    assert read_window(text, cue, write_window(text, cue, target)) == target
