@@ -38,7 +38,7 @@ class Classifier:
 
     def __init__(self, name: str) -> None:
         device = "cuda" if torch.cuda.is_available() else "cpu"
-        fast = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        fast = device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         self.model = AutoModelForSequenceClassification.from_pretrained(
             name, dtype=torch.bfloat16 if fast else torch.float32

@@ -20,13 +20,14 @@ from pathlib import Path
 import unnegate
 from unnegate.corpus.paper_split import PaperSplit, paper_split
 from unnegate.corpus.scheme import CATEGORIES
-from unnegate.corpus.store import read_corpus, replacing, write_rows
+from unnegate.corpus.store import read_corpus, write_rows
 from unnegate.errors import InputError, UnnegateError
 from unnegate.evaluation.gold import Item
 from unnegate.evaluation.ratings import blind_sheet, parse_rating, read_ratings
 from unnegate.evaluation.report import aligned, percent, render
 from unnegate.evaluation.scoring import Scores, score, trivial_outputs
 from unnegate.formats.jsonl import read_objects
+from unnegate.formats.output import writing
 from unnegate.generator.baseline import ARCHITECTURES, Settings
 from unnegate.training.baselines.data import sentence_pairs
 
@@ -65,7 +66,7 @@ class Systems:
             log.info("Running %s on %d sentences", name, len(missing))
             for text, output in self._run(name, version, missing):
                 rows[text] = {"text": text, "output": output, "version": version}
-                with replacing(path) as stream:
+                with writing(path) as stream:
                     write_rows((rows[i.text] for i in self.items if i.text in rows), stream)
         if any(rows[item.text]["version"] != version for item in self.items):
             print(f"Note: {name} has changed since its outputs were kept: add --redo {name}")
@@ -122,7 +123,7 @@ def add_ratings(files: Iterable[Path], sheet: Path, ratings: Path) -> None:
                 field: asked[name][field] for field in ("id", "before", "text", "after", "output")
             }
             rows[name] = {**shown, **rating._asdict(), "labels": "model-labelled"}
-    with replacing(ratings) as stream:
+    with writing(ratings) as stream:
         write_rows((rows[name] for name in sorted(rows)), stream)
 
 
@@ -207,7 +208,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     (options.work / "scores.json").write_text(json.dumps(scores, indent=1), encoding="utf-8")
     print(render(scores), table9(scores), categories(scores), margin(scores), sep="\n\n")
     unrated = blind_sheet(systems.items, outputs.values(), ratings)
-    with replacing(sheet) as stream:
+    with writing(sheet) as stream:
         if count := write_rows(unrated, stream):
             print(f"{count} answers are still to be rated: see {sheet}")
 

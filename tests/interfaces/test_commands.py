@@ -91,7 +91,7 @@ def test_a_table_keeps_its_rows_and_columns_and_runs_no_formula(cli, tmp_path):
         "type;Review;score\n=1+1;It is not red. It is not big.;-5\nb;Fine.;2\n"
     )
     assert cli("analyze", "-i", "in.csv", "--column", "review", "-o", "out.csv").exit_code == 0
-    first, second = csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text()))
+    first, second = csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text("utf-8-sig")))
     assert list(first)[:4] == ["type", "Review", "score", "negations"]
     assert (first["type"], first["score"], first["negations"]) == ("'=1+1", "-5", "2")
     assert first["counterpart"] == "It is red.\nIt is big."
@@ -108,7 +108,7 @@ def test_a_bad_line_is_named_after_the_good_ones_are_written(cli, tmp_path):
     (tmp_path / "in.jsonl").write_text(json.dumps({"text": SELLER}) + "\n{oops\n")
     result = cli("analyze", "-i", "in.jsonl", "-o", "out.jsonl")
     assert result.exit_code == 2 and result.stderr.startswith("Error: in.jsonl, line 2:")
-    assert len(objects((tmp_path / "out.jsonl").read_text())) == 1
+    assert len(objects((tmp_path / "out.partial.jsonl").read_text())) == 1
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from unnegate.annotation.answers import save_answer
+from unnegate.annotation.checks import checked
 from unnegate.annotation.labellers import Labeller, add_labeller, find_labeller
 from unnegate.annotation.project import Project
 from unnegate.annotation.queue import reserve
@@ -69,6 +70,26 @@ def import_answers(
                     result.saved += saved
                     result.unchanged += not saved
     return result
+
+
+def is_imported(project: Project, row: dict[str, Any], written: float) -> bool:
+    """Tell whether the project has an answer, or a correction of it that is newer than its file."""
+    try:
+        task = find_task(project, row.get("task"))
+        answer = checked(task, row)
+    except InputError:
+        return False
+    name = str(row.get("labeller") or "").casefold()
+    return any(
+        {**json.loads(data), "assisted": False} == {**answer, "assisted": False}
+        or (name and saved > written)
+        for who, data, saved in project.rows(
+            """SELECT l.name, a.data, a.saved FROM answers a
+            JOIN labellers l ON l.id = a.labeller WHERE a.task = ?""",
+            task.id,
+        )
+        if name in ("", who.casefold())
+    )
 
 
 def _author(project: Project, row: dict[str, Any], default: Labeller | None) -> Labeller:

@@ -14,6 +14,7 @@ from typing import Any
 
 from unnegate.annotation.schema import APPLICATION_ID, MIGRATIONS
 from unnegate.errors import InputError, UnnegateError
+from unnegate.formats.targets import is_database
 
 MAX_LABELLERS, MAX_MINUTES = 99, 7 * 24 * 60
 
@@ -148,23 +149,6 @@ class Project:
             yield
         except sqlite3.DatabaseError as error:
             raise StorageError(f"cannot use {self.path.name}: {error}") from error
-
-
-def is_database(path: Path) -> bool:
-    """Tell whether a path is an SQLite file, such as a project."""
-    if not path.is_file():
-        return False
-    # Closing any other handle on the file would drop this process's SQLite locks on it.
-    try:
-        db = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
-    except sqlite3.DatabaseError:
-        return False
-    try:
-        return db.execute("PRAGMA page_count").fetchone()[0] > 0
-    except sqlite3.DatabaseError as error:
-        return error.sqlite_errorname != "SQLITE_NOTADB"
-    finally:
-        db.close()
 
 
 @contextmanager

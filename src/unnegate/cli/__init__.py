@@ -13,7 +13,9 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from unnegate.cli.streams import note
 from unnegate.errors import UnnegateError
+from unnegate.formats.output import Salvage
 
 #: Each command and its line in ``--help``. The module of the same name in this package is
 #: imported when the command is used, and holds a Typer ``app`` or a function of that name.
@@ -61,19 +63,19 @@ class _Root(TyperGroup):
             # Python flushes standard output once more at exit, and would complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise typer.Exit(PIPE_CLOSED) from None
-        except KeyboardInterrupt:
-            _stop("Interrupted.", INTERRUPTED)
+        except KeyboardInterrupt as stop:
+            _stop("Interrupted.", stop, INTERRUPTED)
         except UnnegateError as error:
-            _stop(f"Error: {error}", FAILED)
+            _stop(f"Error: {error}", error, FAILED)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            _stop(f"Error: {place}{error.strerror or error}", FAILED)
+            _stop(f"Error: {place}{error.strerror or error}", error, FAILED)
 
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # A progress bar swaps standard error while it runs, so the stream is looked up late.
-        print(self.format(record), file=sys.stderr)
+        note(self.format(record))
 
 
 @contextmanager
@@ -100,8 +102,11 @@ def _load(name: str) -> Any:
     return typer.main.get_group(holder).commands[name]
 
 
-def _stop(message: str, status: int) -> NoReturn:
-    print(message, file=sys.stderr)
+def _stop(message: str, cause: BaseException, status: int) -> NoReturn:
+    note(message)
+    for each in getattr(cause, "__notes__", ()):
+        if isinstance(each, Salvage):
+            note(each)
     raise typer.Exit(status)
 
 

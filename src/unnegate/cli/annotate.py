@@ -9,9 +9,9 @@ import typer
 from typer.core import TyperGroup
 
 from unnegate.annotation.project import MAX_LABELLERS, MAX_MINUTES, Project, new_project
-from unnegate.cli.corpus import AsJson, Output, mining_of, note, records_of, writing
+from unnegate.cli.corpus import AsJson, Output, mining_of, records_of, writing
 from unnegate.cli.corpus import export as export_corpus
-from unnegate.cli.streams import count, on_terminal
+from unnegate.cli.streams import count, note, on_terminal
 from unnegate.errors import InputError
 
 

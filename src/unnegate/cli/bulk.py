@@ -11,10 +11,12 @@ from typing import NamedTuple, TextIO
 
 from unnegate.cli import streams
 from unnegate.errors import InputError
+from unnegate.formats.output import is_stream
 from unnegate.formats.readers import SUFFIXES, Format, read
 from unnegate.formats.source import Source, suffix_of
 from unnegate.formats.streaming import with_pauses
-from unnegate.formats.writers import TableWriter, json_line
+from unnegate.formats.targets import JSON, TABLES, check_extension
+from unnegate.formats.writers import EXCEL_MARK, TableWriter, json_line
 from unnegate.negation.sentences import split_sentences
 from unnegate.pipeline import PATIENCE, Unnegator, batches
 from unnegate.records import Record
@@ -33,6 +35,16 @@ class Settings(NamedTuple):
     min_confidence: float | None = None
     device: str = "cpu"
     threads: int | None = None
+
+
+class _Place(NamedTuple):
+    """How the reading stood at the end of a batch."""
+
+    bytes_read: int
+    uniform: bool
+    """Every record to come has the fields of those so far."""
+    quiet: bool
+    """A pipe has paused, and may be waiting for the answers."""
 
 
 @dataclass
@@ -57,33 +69,37 @@ class Job:
         paths = self.inputs or ([] if self.texts else [Path("-")])
         sources = [Source(path, self.encoding) for path in paths]
         output = streams.output_path(self.output)
-        kind = self._output_format(output)
         streams.check_output(output, sources)
+        kind = self._output_format(output)
         streams.note_waiting(sources)
-        places: deque[int] = deque()
+        places: deque[_Place] = deque()
         work = partial(_process, self._worker_settings(), self.interpret)
         shards = self._batches(sources, places)
         tally: Counter[str] = Counter()
+        to_file = output is not None and not is_stream(output)
         with ExitStack() as stack:
+            stream = stack.enter_context(streams.open_output(output, salvage=True, styled=not kind))
+            table = None
+            if kind in (Format.CSV, Format.TSV):
+                separator = "," if kind == Format.CSV else "\t"
+                table = TableWriter(stream, separator, self.interpret, EXCEL_MARK * to_file)
+                stack.callback(table.release)
+            write = table.write if table else self._writer(stream, kind)
             results = map_shards(work, shards, workers=self.workers, scheduler=self.scheduler)
             stack.enter_context(closing(results))
             # Results that scroll by on the terminal are their own progress report.
-            hidden = output is None and streams.on_terminal()
-            report = stack.enter_context(streams.progress(_size(sources), not hidden))
-            write = None
+            report = stack.enter_context(streams.progress(_size(sources), not stream.isatty()))
             for batch in results:
-                if write is None:  # Opened late: a run that fails at once spares an old file.
-                    stream = stack.enter_context(streams.open_output(output))
-                    write = self._writer(stream, kind)
                 for record in batch:
                     write(record)
                     tally["records"] += 1
                     tally["negations"] += len(record.negations)
                     tally["answered"] += sum(bool(n.interpretations) for n in record.negations)
+                place = places.popleft()
+                if table and (place.uniform or (place.quiet and not to_file)):
+                    table.release()
                 stream.flush()
-                report(places.popleft(), self._summary(tally))
-            if write is None:
-                stack.enter_context(streams.open_output(output))
+                report(place.bytes_read, self._summary(tally))
         if sources:
             log.info("%s", self._summary(tally))
 
@@ -93,33 +109,45 @@ class Job:
             return self.settings
         return self.settings._replace(threads=max(1, available_cores() // self.workers))
 
-    def _batches(self, sources: list[Source], places: deque[int]) -> Iterator[list[Record]]:
-        """Yield the batches, and note how many bytes had been read at the end of each."""
+    def _batches(self, sources: list[Source], places: deque[_Place]) -> Iterator[list[Record]]:
+        """Yield the batches, and note how the reading stood at the end of each."""
+        quiet = False
 
         def records() -> Iterator[Record | None]:
+            nonlocal quiet
             yield from map(Record, self.texts)
             for source in sources:
                 found = read(source, split_sentences, self.format, self.column)
-                yield from with_pauses(found, _PAUSE) if source.live else found
+                for record in with_pauses(found, _PAUSE) if source.live else found:
+                    quiet = record is None
+                    yield record
 
         live = any(source.live for source in sources)
+        single = len(sources) + bool(self.texts) == 1
         for batch in batches(records(), self.interpret, PATIENCE if live else None):
-            places.append(sum(source.bytes_read for source in sources))
+            uniform = single and not any(source.ragged for source in sources)
+            places.append(_Place(sum(source.bytes_read for source in sources), uniform, quiet))
             yield batch
 
     def _output_format(self, output: Path | None) -> Format | None:
         named = SUFFIXES.get(suffix_of(output)) if output else None
         if self.as_json and self.as_csv:
             raise InputError("choose one of --json and --csv")
+        if output and self.as_json:
+            check_extension(output, JSON, "JSON Lines")
+        elif output and self.as_csv:
+            check_extension(output, TABLES, "a table, named .csv or .tsv")
+        elif output:
+            check_extension(output, (*JSON, *TABLES), ".jsonl, .csv, .tsv or .txt")
         if self.as_json:
             return Format.JSONL
-        return Format.CSV if self.as_csv and named != Format.TSV else named
+        if self.as_csv:
+            return Format.TSV if named == Format.TSV else Format.CSV
+        return named if named in (Format.JSONL, Format.CSV, Format.TSV) else None
 
     def _writer(self, stream: TextIO, kind: Format | None) -> Callable[[Record], object]:
         if kind == Format.JSONL:
             return lambda record: stream.write(json_line(record))
-        if kind in (Format.CSV, Format.TSV):
-            return TableWriter(stream, "," if kind == Format.CSV else "\t", self.interpret).write
         from unnegate.cli.display import Display
 
         display, gap = Display(self.interpret, streams.wants_colour(stream)), ""

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import json
-import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
-from unnegate.cli.streams import check_output, count, open_output, output_path
+from unnegate.cli.streams import check_output, count, note, open_output, output_path
 from unnegate.errors import InputError
+from unnegate.formats.output import is_stream
 from unnegate.formats.source import Source, suffix_of
+from unnegate.formats.targets import JSON, check_extension, filling, is_database
+from unnegate.formats.writers import EXCEL_MARK
 
 if TYPE_CHECKING:
     from unnegate.records import Record
 
 app = typer.Typer(help="Count, split and export a corpus.", no_args_is_help=True)
 
+_JSONL, _HTML = "JSON Lines, named .jsonl", (".html", ".htm")
 Corpus = Annotated[
     Path | None,
     typer.Argument(
@@ -61,16 +65,19 @@ def stats(
     if as_json and html:
         raise InputError("choose one of --json and --html")
     suffix = suffix_of(output) if output and not (as_json or html) else ""
+    as_json, html = as_json or suffix == ".json", html or suffix in _HTML
     if mining:
         check_output(output_path(output), [Source(stats_file(mining))])
-    figures = corpus_stats(records_of(corpus))
-    figures["mining"] = read_mining(mining) if mining else mining_of(corpus)
-    name = corpus.resolve().name if corpus else "The bundled corpus"
-    with writing(output, corpus) as stream:
-        if as_json or suffix == ".json":
+    extensions = [".json"] if as_json else _HTML if html else ()
+    what = "JSON" if as_json else "a web page" if html else ".txt, .json or .html"
+    with writing(output, corpus, extensions, what) as stream:
+        figures = corpus_stats(records_of(corpus))
+        figures["mining"] = read_mining(mining) if mining else mining_of(corpus)
+        name = corpus.resolve().name if corpus else "The bundled corpus"
+        if as_json:
             stream.write(json.dumps(figures, indent=2) + "\n")
         else:
-            stream.write((as_html if html or suffix == ".html" else as_text)(figures, name))
+            stream.write((as_html if html else as_text)(figures, name))
 
 
 @app.command()
@@ -87,6 +94,7 @@ def split(
     as_json: AsJson = False,
 ) -> None:
     """Split the correct interpretations as the paper does. Without -o, only count."""
+    from unnegate.corpus.export import parallel_paths
     from unnegate.corpus.paper_split import paper_split
     from unnegate.corpus.splits import SPLITS
 
@@ -95,11 +103,14 @@ def split(
     if output:
         suffix = "" if format is Format.parallel else f".{format}"
         paths = {side: output / f"{side}{suffix}" for side in sides}
-        output.mkdir(parents=True, exist_ok=True)
-        for path in paths.values():
-            _check(path if suffix else None, corpus)
-        for side, records in sides.items():
-            _write(iter(records), format, paths[side], corpus)
+        files = [
+            file for path in paths.values() for file in ([path] if suffix else parallel_paths(path))
+        ]
+        with filling(output, files):
+            for file in files:
+                _check(file, corpus)
+            for side, records in sides.items():
+                _write(iter(records), format, paths[side], corpus)
     sizes = {
         side: {
             "negations": len(records),
@@ -140,8 +151,6 @@ def export(
         raise InputError(f"choose one of --json and --format {format}")
     if format is None:
         suffix = suffix_of(output) if output and not as_json else ""
-        if suffix in (".tsv", ".xlsx", ".src", ".tgt"):
-            raise InputError(f"cannot write {suffix} files: pass --format jsonl, csv or parallel")
         format = Format.csv if suffix == ".csv" else Format.jsonl
     records = records_of(corpus)
     written = _write(map(only_references, records) if correct else records, format, output, corpus)
@@ -150,7 +159,7 @@ def export(
 
 def records_of(corpus: Path | None) -> Iterator[Record]:
     """Yield the records of a corpus file, a project or a mined folder."""
-    from unnegate.annotation.project import Project, is_database
+    from unnegate.annotation.project import Project
     from unnegate.annotation.results import project_records
     from unnegate.corpus.mined import corpus_file
     from unnegate.corpus.store import read_corpus
@@ -164,7 +173,7 @@ def records_of(corpus: Path | None) -> Iterator[Record]:
 
 def mining_of(corpus: Path | None) -> dict[str, Any] | None:
     """Return the mining statistics that belong to a project or to mined sentences."""
-    from unnegate.annotation.project import Project, is_database
+    from unnegate.annotation.project import Project
     from unnegate.corpus.mined import read_mining, stats_beside
 
     if corpus and is_database(corpus):
@@ -174,29 +183,31 @@ def mining_of(corpus: Path | None) -> dict[str, Any] | None:
     return read_mining(stats) if stats else None
 
 
-def writing(output: Path | None, source: Path | None) -> AbstractContextManager[TextIO]:
-    """Open standard output, or a file that appears whole and replaces no input or project."""
-    from unnegate.corpus.store import replacing
-
+def writing(
+    output: Path | None, source: Path | None, extensions: Collection[str] = JSON, what: str = _JSONL
+) -> AbstractContextManager[TextIO]:
+    """Open standard output, or a file whose name suits its format and that replaces no work."""
     output = output_path(output)
     _check(output, source)
-    return replacing(output) if output else open_output(None)
-
-
-def note(message: str) -> None:
-    """Show a message beside the results."""
-    print(message, file=sys.stderr)
+    if output:
+        check_extension(output, extensions, what)
+    return open_output(output)
 
 
 def _check(output: Path | None, source: Path | None) -> None:
-    from unnegate.annotation.project import is_database
+    from unnegate.annotation.offline import is_imported
+    from unnegate.annotation.project import Project
     from unnegate.corpus.mined import corpus_file, stats_beside
     from unnegate.corpus.store import BUNDLED
 
     file = corpus_file(source or BUNDLED)
-    check_output(output, [Source(each) for each in (file, stats_beside(file)) if each])
-    if output and is_database(output):
-        raise InputError(f"the output would overwrite the database {output}: choose another file")
+    inputs = [Source(each) for each in (file, stats_beside(file)) if each]
+    if output and output.is_file() and is_database(file):
+        with Project(file) as project:
+            imported = partial(is_imported, project, written=output.stat().st_mtime)
+            check_output(output, inputs, imported)
+    else:
+        check_output(output, inputs)
 
 
 def _write(
@@ -211,9 +222,10 @@ def _write(
         for path in parallel_paths(prefix):
             _check(path, corpus)
         return count(write_parallel(records, prefix), "pair")
-    with writing(output, corpus) as stream:
-        if format is Format.jsonl:
+    if format is Format.jsonl:
+        with writing(output, corpus, JSON, f"{_JSONL}, or else CSV, named .csv") as stream:
             return count(write_rows(corpus_rows(records), stream), "record")
-        if output_path(output):
-            stream.write("\ufeff")  # Without it, Excel reads UTF-8 as a legacy encoding.
+    with writing(output, corpus, [".csv"], "CSV") as stream:
+        if (file := output_path(output)) and not is_stream(file):
+            stream.write(EXCEL_MARK)
         return count(write_table(records, stream), "row")

@@ -7,18 +7,18 @@ from typing import Any
 
 from typer import style
 
+from unnegate.cli.streams import harmless
 from unnegate.formats.writers import quote
 from unnegate.generator.edits import changes
 from unnegate.records import Negation, Record, Span
 
 _CUE: dict[str, Any] = {"fg": "red", "bold": True}
 _NEW: dict[str, Any] = {"fg": "green", "bold": True}
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
     """Return text on one line, and with no character that a terminal would obey."""
-    return _CONTROL.sub("\ufffd", re.sub(r"\s+", " ", text))
+    return harmless(re.sub(r"\s+", " ", text))
 
 
 class Display:

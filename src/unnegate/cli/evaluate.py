@@ -13,7 +13,7 @@ from unnegate.corpus.splits import Split
 from unnegate.errors import InputError
 from unnegate.evaluation.gold import Item, read_gold, read_outputs
 from unnegate.evaluation.ratings import blind_sheet, read_ratings, write_sheet
-from unnegate.formats.source import suffix_of
+from unnegate.formats.targets import JSON, check_extension
 from unnegate.generator.baseline import is_baseline
 from unnegate.pipeline import Unnegator
 
@@ -58,9 +58,9 @@ def evaluate(
     if min_confidence is not None and (outputs or is_baseline(model)):
         raise InputError("--min-confidence applies to the packaged model or an adapter only")
     streams.check_output(sheet, [])
-    if sheet and suffix_of(sheet) in (".xlsx", ".xls", ".ods", ".tab"):
-        raise InputError(f"cannot write {sheet}: name the sheet .jsonl, .csv or .tsv")
-    if sheet and sheet.exists():
+    if sheet:
+        check_extension(sheet, (*JSON, ".csv", ".tsv"), "a sheet, named .jsonl, .csv or .tsv")
+    if sheet and sheet.is_file():
         raise InputError(f"{sheet} exists and may hold ratings: choose another file for --sheet")
     unnegator = Unnegator(model, parser, min_confidence, device)
     items = read_gold(gold, split)

@@ -109,7 +109,7 @@ def mine(
             )
         else:
             stats = run.reselect(output, filters, progress)
-    print(summary(stats), end="")
+    print(streams.harmless(summary(stats)), end="")
     emptied = next((step["name"] for step in stats["filters"] if not step["remaining"]), None)
     if emptied == "frequent":
         log.warning(

@@ -1,12 +1,10 @@
 """`unnegate rewrite`: text in, affirmative text out."""
 
 import logging
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, TextIO
 
 import typer
@@ -15,8 +13,10 @@ from unnegate.cli import options, streams
 from unnegate.cli.bulk import Settings, unnegator_for
 from unnegate.cli.display import printable
 from unnegate.errors import InputError
+from unnegate.formats.output import check_place, writing
 from unnegate.formats.readers import SUFFIXES, Format
-from unnegate.formats.source import Source, split_lines
+from unnegate.formats.source import FOREIGN, Source, split_lines
+from unnegate.formats.targets import check_extension
 from unnegate.pipeline import Unnegator
 from unnegate.rewriting import Outcome, Rewrite
 
@@ -62,6 +62,7 @@ def rewrite(
     """
     output = streams.output_path(output)
     sources = [Source(path, encoding) for path in inputs or ([Path("-")] if text is None else [])]
+    sources = _distinct(sources)
     if diff + check + in_place > 1:
         raise InputError("choose one of --diff, --check and --in-place")
     if text is not None and sources:
@@ -70,7 +71,11 @@ def rewrite(
         raise InputError("--in-place takes files given with -i, and no -o")
     if len(sources) > 1 and not (diff or check or in_place):
         raise InputError("several files need --diff, --check or --in-place")
-    streams.check_output(output, sources, ", or use --in-place")
+    streams.check_output(output, sources, advice=", or use --in-place")
+    if output:
+        check_extension(output, [each.suffix for each in sources], "text")
+    for path in (each.path for each in sources if in_place and each.path):
+        check_place(path)
     streams.note_waiting(sources)
     unnegator = unnegator_for(Settings(model, parser, min_confidence, device))
     documents: list[tuple[Source | None, bool, str]]
@@ -96,12 +101,16 @@ def rewrite(
             log.info("%s:%d:%d: left %s: %s", name, left.line, left.column, left.cue, left.reason)
         if stop:
             break
-    with streams.open_output(output, "utf-8" if check else encoding) as stream:
-        _write(stream, report, colour=diff and streams.wants_colour(stream))
+    if check or (output is None and streams.on_terminal()):
+        encoding = "utf-8"
+    elif sources:
+        encoding = sources[0].encoding
     verb = "would change" if check or diff else "changed"
-    log.info("%s %s, %d left", streams.count(tally["changed"], "negation"), verb, tally["left"])
-    if stop:
-        raise stop
+    with streams.open_output(output, encoding, salvage=True, styled=True) as stream:
+        _write(stream, report, patch=diff)
+        log.info("%s %s, %d left", streams.count(tally["changed"], "negation"), verb, tally["left"])
+        if stop:
+            raise stop
     if check and tally["changed"]:
         raise typer.Exit(1)
 
@@ -109,6 +118,8 @@ def rewrite(
 def _is_markdown(source: Source, format: Syntax | None) -> bool:
     """Refuse code and other markup, in which prose cannot be told from the rest."""
     named = format or SUFFIXES.get(source.suffix) or (None if source.suffix else Format.MARKDOWN)
+    if source.suffix in FOREIGN and not format:
+        raise InputError(f"{source.name} is {FOREIGN[source.suffix]}")
     if named not in tuple(Syntax):
         raise InputError(
             f"rewrite reads text and Markdown, and could damage {source.name}: "
@@ -134,17 +145,20 @@ def _attempt(
     return Rewrite(document, tuple(done)), None
 
 
+def _distinct(sources: list[Source]) -> list[Source]:
+    """Return each file once, however many names or links lead to it."""
+    files: dict[object, Source] = {}
+    for source in sources:
+        status = source.status()
+        files.setdefault((status.st_dev, status.st_ino) if status else source, source)
+    return list(files.values())
+
+
 def _overwrite(source: Source, path: Path, result: Rewrite) -> None:
-    """Replace a file in one step, keeping its permissions and any link to it."""
     if source.read() != result.original:
         raise InputError(f"{path} changed while it was being rewritten, and is left as it is")
-    target = path.resolve()
-    with TemporaryDirectory(dir=target.parent, prefix=".unnegate-") as folder:
-        draft = Path(folder, path.name)
-        with streams.open_output(draft, source.encoding) as stream:
-            stream.write(result.text)
-        shutil.copymode(target, draft)
-        draft.replace(target)
+    with writing(path, source.encoding) as stream:
+        stream.write(result.text)
 
 
 def _patch(name: str, result: Rewrite) -> Iterator[str]:
@@ -167,7 +181,8 @@ def _patch(name: str, result: Rewrite) -> Iterator[str]:
                 yield line if ended else f"{line}\n\\ No newline at end of file\n"
 
 
-def _write(stream: TextIO, pieces: list[str], colour: bool) -> None:
-    for piece in pieces:
+def _write(stream: TextIO, pieces: list[str], patch: bool) -> None:
+    colour = patch and streams.wants_colour(stream)
+    for piece in map(streams.harmless, pieces) if stream.isatty() else pieces:
         stream.write(typer.style(piece, fg=_COLOURS.get(piece[0])) if colour else piece)
     stream.flush()

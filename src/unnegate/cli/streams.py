@@ -1,52 +1,76 @@
 """Where results and progress go."""
 
-import gzip
 import io
 import os
-import stat
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TextIO
 
-from unnegate.errors import InputError
-from unnegate.formats.source import Source, is_gzip
+from unnegate.formats import targets
+from unnegate.formats.output import writing
+from unnegate.formats.source import Source
 
 #: Seconds of work after which a progress bar appears.
 _LONG = 2.0
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 
 
-def check_output(path: Path | None, sources: Sequence[Source], advice: str = "") -> None:
-    """Fail before any work if an input is missing, or the output is unusable or is an input."""
-    statuses = [(source, source.status()) for source in sources]
-    if path and path.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
-    if path and not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    with suppress(OSError):  # A new file, or a stream in memory, is nobody's input.
-        target = path.stat() if path else os.fstat(sys.stdout.fileno())
-        for source, status in statuses:
-            if status and stat.S_ISREG(status.st_mode) and os.path.samestat(status, target):
-                raise InputError(
-                    f"the output would overwrite {source.name}: choose another file{advice}"
-                )
+class _Terminal(io.TextIOWrapper):
+    """Shows a control character as a replacement mark, so that no input can steer the screen."""
+
+    def write(self, text: str) -> int:
+        return super().write(harmless(text))
+
+
+def harmless(text: str) -> str:
+    """Return text with no character that a terminal would obey, tabs and line ends aside."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def note(message: str) -> None:
+    """Show a message beside the results."""
+    print(harmless(message), file=sys.stderr)
+
+
+def check_output(
+    path: Path | None,
+    sources: Sequence[Source],
+    imported: targets.Imported | None = None,
+    advice: str = "",
+) -> None:
+    """Fail before any work if an input is missing, or the output would destroy something."""
+    for source in sources:
+        source.status()
+    if path:
+        targets.check_output(path, sources, imported, advice)
+    else:
+        with suppress(OSError):  # A stream in memory is nobody's input.
+            targets.check_not_input(os.fstat(sys.stdout.fileno()), sources, advice)
 
 
 @contextmanager
-def open_output(path: Path | None, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Open a file, gzipped if so named, or standard output, to write line ends as they are."""
-    if path is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", newline="")
-        yield sys.stdout
-        return
-    with path.open("wb") as raw:
-        # With no name or time in it, the same results make the same bytes.
-        binary = gzip.GzipFile("", "wb", 6, raw, mtime=0) if is_gzip(path) else raw
-        with io.TextIOWrapper(binary, encoding, "backslashreplace", newline="") as text:
-            yield text
+def open_output(
+    path: Path | None, encoding: str = "utf-8", salvage: bool = False, styled: bool = False
+) -> Iterator[TextIO]:
+    """Open a file or standard output, to write line ends as they are.
+
+    A terminal gets no control character, unless the caller's text is ``styled`` and so has been
+    through ``harmless`` before its colours were added.
+    """
+    if path is None and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", newline="")
+    with writing(path, encoding, salvage) if path else nullcontext(sys.stdout) as stream:
+        if styled or not stream.isatty():
+            yield stream
+            return
+        stream.flush()
+        screen = os.fdopen(stream.fileno(), "wb", closefd=False)
+        with _Terminal(screen, "utf-8", "backslashreplace", newline="") as terminal:
+            yield terminal
 
 
 def output_path(path: Path | None) -> Path | None:

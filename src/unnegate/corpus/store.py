@@ -1,10 +1,6 @@
 """The corpus file: JSON Lines of records, each of which names the format's version."""
 
-import gzip
-import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from io import TextIOWrapper
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,7 +8,8 @@ from unnegate.corpus.scheme import SCALES, SLOT_ANSWERS
 from unnegate.corpus.splits import split_of
 from unnegate.errors import InputError
 from unnegate.formats.jsonl import numbered_objects
-from unnegate.formats.source import Source, is_gzip
+from unnegate.formats.output import writing
+from unnegate.formats.source import Source
 from unnegate.formats.writers import object_line
 from unnegate.records import Negation, Record
 
@@ -32,7 +29,7 @@ def read_corpus(path: str | Path | None = None) -> Iterator[Record]:
 
 def write_corpus(records: Iterable[Record], path: str | Path) -> int:
     """Write a corpus, gzipped if the name ends in ``.gz``, and return the number of records."""
-    with replacing(Path(path)) as stream:
+    with writing(Path(path)) as stream:
         return write_rows(corpus_rows(records), stream)
 
 
@@ -48,28 +45,6 @@ def write_rows(rows: Iterable[Mapping[str, Any]], stream: TextIO) -> int:
         stream.write(object_line(row))
         count += 1
     return count
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    """Open a file that takes the place of ``path`` only once it is complete."""
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot write {path}: it is not a regular file")
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as raw:
-            # Without a name and a time in its header, equal corpora are equal files.
-            binary: Any = gzip.GzipFile("", "wb", fileobj=raw, mtime=0) if is_gzip(path) else raw
-            with TextIOWrapper(binary, "utf-8", "backslashreplace", newline="") as stream:
-                yield stream
-        if path.exists():
-            partial.chmod(path.stat().st_mode)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def check_format(version: Any, supported: int) -> None:

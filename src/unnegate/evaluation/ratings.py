@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 from unnegate.corpus.context import context_of
 from unnegate.corpus.scheme import CORRECT, SCALES
-from unnegate.corpus.store import read_corpus, replacing, write_rows
+from unnegate.corpus.store import read_corpus, write_rows
 from unnegate.errors import InputError
 from unnegate.evaluation.gold import Item, holds_records, in_place, one_line
 from unnegate.formats.jsonl import numbered_objects
+from unnegate.formats.output import writing
 from unnegate.formats.source import Source, suffix_of
 from unnegate.formats.tables import fold, numbered_rows
-from unnegate.formats.writers import spreadsheet_text
+from unnegate.formats.writers import EXCEL_MARK, spreadsheet_text
 from unnegate.negation.sentences import split_sentences
 
 _SCALES = ("correctness", "grammaticality")
@@ -112,9 +113,9 @@ def blind_sheet(
 
 def write_sheet(rows: Sequence[_Row], path: Path) -> None:
     """Write a sheet as CSV or TSV if it is so named, and else as JSON Lines."""
-    with replacing(path) as stream:
+    with writing(path) as stream:
         if separator := _SEPARATORS.get(suffix_of(path)):
-            stream.write("\ufeff")  # Without it, Excel reads UTF-8 as a legacy encoding.
+            stream.write(EXCEL_MARK)
             cells = ([spreadsheet_text(row[name] or "") for name in _COLUMNS] for row in rows)
             csv.writer(stream, delimiter=separator).writerows([_COLUMNS, *cells])
         else:

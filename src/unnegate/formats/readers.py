@@ -53,6 +53,7 @@ def read(
         if head and _OBJECT.match(head[-1].removeprefix("\ufeff")):
             format = Format.JSONL
     if format == Format.JSONL:
+        source.ragged = True
         for number, fields in numbered_objects(source, pieces):
             yield _record(source, number, fields, wanted)
     elif format in (Format.CSV, Format.TSV):

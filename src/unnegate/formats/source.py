@@ -8,9 +8,9 @@ import stat
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from unnegate.errors import InputError
 
@@ -18,23 +18,72 @@ from unnegate.errors import InputError
 MAX_ROW = 10_000_000
 #: The most characters in a document that is held whole: Markdown, or a text to rewrite.
 MAX_DOCUMENT = 10_000_000
+_SAVE_TEXT, _SAVE_TABLE = "save it as .txt first", "save it as .csv first"
+_UNPACK = "unpack it first"
+#: Formats that are neither read nor written: what each is, and what to do about it.
+FOREIGN = {
+    suffix: f"{name}: {advice}"
+    for suffixes, name, advice in (
+        (".docx .doc", "a Word document", _SAVE_TEXT),
+        (".odt", "an OpenDocument text", _SAVE_TEXT),
+        (".pdf", "a PDF document", _SAVE_TEXT),
+        (".epub", "an EPUB book", _SAVE_TEXT),
+        (".pptx .ppt .odp", "a presentation", _SAVE_TEXT),
+        (".xlsx .xlsm .xls", "an Excel workbook", _SAVE_TABLE),
+        (".ods", "an OpenDocument spreadsheet", _SAVE_TABLE),
+        (".parquet", "a Parquet table", _SAVE_TABLE),
+        (".arrow .feather", "an Arrow table", _SAVE_TABLE),
+        (".db .sqlite .sqlite3", "an SQLite database", "export its text first"),
+        (".pkl .pickle .spacy .npy .npz .h5", "a file of Python objects", "export its text first"),
+        (".png .jpg .jpeg", "an image", "type or extract its text first"),
+        (".bz2", "compressed with bzip2", _UNPACK),
+        (".xz", "compressed with xz", _UNPACK),
+        (".zst", "compressed with Zstandard", _UNPACK),
+        (".zip", "a ZIP archive", _UNPACK),
+        (".7z .rar .tar .tgz", "an archive", _UNPACK),
+    )
+    for suffix in suffixes.split()
+}
+#: What the first bytes tell of a file whose name does not.
+_SIGNATURES = {
+    b"%PDF-": FOREIGN[".pdf"],
+    b"PK\x03\x04": "a ZIP archive or an office document: unpack it, or save it as .txt or .csv",
+    b"SQLite format 3\0": FOREIGN[".db"],
+    b"BZh91AY&SY": FOREIGN[".bz2"],
+    b"\xfd7zXZ": FOREIGN[".xz"],
+    b"\x1f\x8b": "compressed with gzip: unpack it, or end its name in .gz",
+}
+# Codecs of one byte order leave the mark in the text, so that a rewritten file keeps both.
+_MARKS = {
+    "\ufeff".encode(name): name
+    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+}
 
 
 class Source:
-    """A file, gzipped if its name ends in ``.gz``, or standard input for ``-``."""
+    """A file, gzipped if its name ends in ``.gz``, or standard input for ``-``.
 
-    def __init__(self, path: str | Path, encoding: str = "utf-8") -> None:
+    A byte-order mark overrules ``encoding``. With none given, the text is UTF-8 and no error
+    advises ``--encoding``.
+    """
+
+    def __init__(self, path: str | Path, encoding: str | None = None) -> None:
         self.path = None if str(path) == "-" else Path(path)
         self.name = str(self.path or "standard input")
         if self.path is None and sys.stdin is None:
             raise InputError("standard input is closed: give a text or a file")
-        self.encoding = encoding
+        self._has_option = encoding is not None
+        self.encoding = encoding or "utf-8"
         self.bytes_read = 0
         """How far into a regular file the reading has come."""
+        self.ragged = False
+        """Whether the reading has found JSON, whose rows may differ in their fields."""
         try:
-            io.TextIOWrapper(io.BytesIO(), encoding)
+            io.TextIOWrapper(io.BytesIO(), self.encoding)
         except LookupError:
             raise InputError(f"unknown encoding '{encoding}': try cp1252 or utf-16") from None
+        if codecs.lookup(self.encoding).name == "utf-8-sig":
+            self.encoding = "utf-8"
 
     @property
     def suffix(self) -> str:
@@ -75,18 +124,13 @@ class Source:
                 seekable = raw.seekable()
                 while piece := text.readline(size):
                     if "\0" in piece:
-                        raise InputError(
-                            f"{self.name} holds a NUL character: it is binary, "
-                            "or needs another --encoding, such as utf-16"
-                        )
+                        raise self._not_text("holds a NUL character", "utf-16-le")
                     if seekable:
                         self.bytes_read = raw.tell()
                     yield piece
         except UnicodeError:
-            raise InputError(
-                f"{self.name} is not {codecs.lookup(self.encoding).name.upper()} text: it is "
-                "binary, or needs another --encoding, such as cp1252 or utf-16"
-            ) from None
+            expected = codecs.lookup(self.encoding).name.upper()
+            raise self._not_text(f"is not {expected} text", "cp1252") from None
         except (OSError, EOFError, zlib.error) as error:
             raise self._unreadable(error) from None
 
@@ -101,28 +145,44 @@ class Source:
         """Return the error for a fault on a line."""
         return InputError(f"{self.name}, line {line}: {fault}")
 
+    def _not_text(self, fault: str, likely: str) -> InputError:
+        if self.suffix in FOREIGN:
+            return InputError(f"{self.name} is {FOREIGN[self.suffix]}")
+        advice = (
+            f"needs another --encoding, such as {likely}"
+            if self._has_option
+            else "must be saved as UTF-8"
+        )
+        return InputError(f"{self.name} {fault}: it is binary, or {advice}")
+
     def _unreadable(self, error: Exception) -> InputError:
         return InputError(f"cannot read {self.name}: {getattr(error, 'strerror', None) or error}")
 
+    def _recognise(self, head: bytes) -> None:
+        """Refuse a format that is not text, and heed a byte-order mark."""
+        for signature, what in _SIGNATURES.items():
+            if head.startswith(signature):
+                raise InputError(f"{self.name} is {FOREIGN.get(self.suffix, what)}")
+        marked = (name for mark, name in _MARKS.items() if head.startswith(mark))
+        self.encoding = next(marked, self.encoding)
+
     @contextmanager
     def _open(self) -> Iterator[tuple[BinaryIO, io.TextIOWrapper]]:
-        raw: BinaryIO
-        if self.path:
-            raw = self.path.open("rb")
-        elif self.live:
-            # A reader of our own: Python aborts at exit if a thread still waits on sys.stdin.
-            raw = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
-        else:
-            raw = sys.stdin.buffer
-        binary = cast(BinaryIO, gzip.GzipFile(fileobj=raw)) if is_gzip(self.path) else raw
-        text = io.TextIOWrapper(binary, self.encoding, newline="")
-        try:
-            yield raw, text
-        finally:
+        with ExitStack() as stack:
+            raw: Any
             if self.path:
-                raw.close()
-            elif not raw.closed:
-                text.detach()
+                raw = stack.enter_context(self.path.open("rb"))
+            elif self.live:
+                # A reader of our own: Python aborts at exit if a thread still waits on sys.stdin.
+                raw = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+            else:
+                raw = io.BufferedReader(cast(Any, sys.stdin.buffer))
+                stack.callback(lambda: raw.closed or raw.detach())
+            binary: Any = gzip.GzipFile(fileobj=raw) if is_gzip(self.path) else raw
+            self._recognise(binary.peek(16))
+            text = io.TextIOWrapper(binary, self.encoding, newline="")
+            stack.callback(lambda: raw.closed or text.detach())
+            yield raw, text
 
 
 def split_lines(text: str) -> list[str]:

@@ -4,15 +4,18 @@ import csv
 import json
 import re
 from collections.abc import Callable, Mapping
+from tempfile import SpooledTemporaryFile
 from typing import Any, TextIO
 
 from unnegate.errors import InputError
 from unnegate.records import Interpretation, Negation, Record, Span
 
+#: Opens a table's file. Without it, Excel reads UTF-8 as a legacy encoding.
+EXCEL_MARK = "\ufeff"
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 _NUMBER = re.compile(r"\s*[+-][\d.,\s]*(?:[eE][+-]?\d+|%)?")
-# Python and some editors end a line at these, though JSON lets them stand in a string.
-_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+# JSON lets these stand in a string, but a terminal obeys some and editors end a line at others.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def json_line(record: Record) -> str:
@@ -23,7 +26,7 @@ def json_line(record: Record) -> str:
 def object_line(row: Mapping[str, Any]) -> str:
     """Return any object as one line of JSON Lines."""
     line = json.dumps(row, ensure_ascii=False)
-    return _LINE_ENDS.sub(lambda end: f"\\u{ord(end[0]):04x}", line) + "\n"
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
 
 
 def spreadsheet_text(cell: str) -> str:
@@ -58,30 +61,49 @@ _INTERPRETATION: _Columns = {
 
 
 class TableWriter:
-    """Writes each record's own fields, then result cells with a line for each negation."""
+    """Writes each record's own fields, then result cells with a line for each negation.
 
-    def __init__(self, stream: TextIO, separator: str, interpreted: bool) -> None:
+    The header names every field, so rows are held back until ``release``.
+    """
+
+    def __init__(self, stream: TextIO, separator: str, interpreted: bool, mark: str = "") -> None:
+        self._stream, self._mark = stream, mark
         self._rows = csv.writer(stream, delimiter=separator, lineterminator="\r\n")
         self._columns = _INTERPRETATION if interpreted else _ANALYSIS
-        self._names: dict[str, None] | None = None
+        self._names: dict[str, None] = {}
+        self._held = SpooledTemporaryFile(2**23)  # noqa: SIM115
 
     def write(self, record: Record) -> None:
-        """Write one row, after the header if it is the first."""
+        """Add one row."""
         fields = dict(record.extra) or {"text": record.text}
-        if self._names is None:
-            self._names = dict.fromkeys(fields)
-            self._write([*fields, *(_free(name, fields) for name in ("negations", *self._columns))])
-        if new := fields.keys() - self._names.keys():
-            raise InputError(
-                f"the field {min(new)!r} is missing from the first record, "
-                "so the table has no column for it: use --json"
-            )
         results = [
             "\n".join(" ".join(str(read(record.text, each)).split()) for each in record.negations)
             for read in self._columns.values()
         ]
-        results = [cell if cell.strip() else "" for cell in results]
-        self._write([*map(fields.get, self._names), len(record.negations), *results])
+        cells = [len(record.negations), *(cell if cell.strip() else "" for cell in results)]
+        if not self._held.closed:
+            self._names |= dict.fromkeys(fields)
+            self._held.write(json.dumps([fields, cells]).encode() + b"\n")
+        elif new := fields.keys() - self._names.keys():
+            raise InputError(
+                f"the field {min(new)!r} came after the table's header was written: "
+                "write to a file with -o, or use --json"
+            )
+        else:
+            self._write([*map(fields.get, self._names), *cells])
+
+    def release(self) -> None:
+        """Write the header and the rows so far, if there are any, and later rows as they come."""
+        if self._held.closed or not self._names:
+            return
+        names = self._names
+        with self._held:
+            self._stream.write(self._mark)
+            self._write([*names, *(_free(name, names) for name in ("negations", *self._columns))])
+            self._held.seek(0)
+            for fields, cells in map(json.loads, self._held):
+                self._write([*map(fields.get, names), *cells])
+        self._stream.flush()
 
     def _write(self, values: list[Any]) -> None:
         self._rows.writerow(spreadsheet_text(_cell(value)) for value in values)

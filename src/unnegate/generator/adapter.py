@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from unnegate.errors import ModelError
+from unnegate.formats.output import write_file
 from unnegate.generator import format1
 from unnegate.generator.base import BASE_MODEL, VOCABULARY, base_folder
 from unnegate.generator.calibration import Calibration
@@ -63,7 +64,7 @@ def read_card(folder: Path) -> tuple[Prompts, Calibration]:
 
 def write_card(folder: Path, **fields: Any) -> None:
     """Write a model's card."""
-    (folder / CARD).write_text(json.dumps({"format": FORMAT, **fields}, indent=2) + "\n")
+    write_file(folder / CARD, json.dumps({"format": FORMAT, **fields}, indent=2) + "\n")
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from urllib.request import Request, urlopen
 
 from unnegate.errors import InputError
+from unnegate.formats.targets import file_digest
 
 #: Called with what is being done, the bytes done and the bytes in all, if known.
 Progress = Callable[[str, int, int | None], None]
@@ -28,12 +29,6 @@ log = logging.getLogger(__name__)
 def is_url(source: str | Path) -> bool:
     """Tell whether a source is to be downloaded."""
     return str(source).lower().startswith(("http://", "https://"))
-
-
-def file_digest(path: Path) -> str:
-    """Return a file's SHA-256."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def fetch(url: str, folder: Path, progress: Progress) -> list[Path]:

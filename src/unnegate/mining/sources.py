@@ -11,10 +11,10 @@ from unnegate.errors import InputError
 from unnegate.formats.readers import SUFFIXES, Format, read
 from unnegate.formats.source import MAX_ROW, Source, suffix_of
 from unnegate.formats.tables import choose
-from unnegate.mining.download import Progress, fetch, file_digest, is_url
+from unnegate.formats.targets import file_digest, is_mined
+from unnegate.mining.download import Progress, fetch, is_url
 from unnegate.mining.dump import read_dump
 from unnegate.mining.pages import MAX_PAGE, TOO_LARGE, Page
-from unnegate.mining.workspace import is_mined
 from unnegate.negation.sentences import split_sentences
 from unnegate.records import Record
 

@@ -7,20 +7,21 @@ import shutil
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
 from filelock import FileLock, Timeout
 
 from unnegate.errors import InputError
+from unnegate.formats.output import write_file, writing
+from unnegate.formats.targets import MINED
 from unnegate.mining.shards import Mined, Tally
 
 #: The version of the manifest and the shards.
 FORMAT = 1
-ALL, SELECTED, SUMMARY, STATS = "all.jsonl", "selected.jsonl", "summary.txt", "stats.json"
 #: stats.json is published last and withdrawn first, so it is there only beside complete results.
-RESULTS = (ALL, SELECTED, SUMMARY, STATS)
+ALL, SELECTED, SUMMARY, STATS = RESULTS = MINED
 #: A title can hold half a surrogate pair, which JSON can spell and UTF-8 cannot.
 _ESCAPE = "backslashreplace"
 log = logging.getLogger(__name__)
@@ -28,13 +29,6 @@ log = logging.getLogger(__name__)
 
 class DamagedShardError(InputError):
     """A stored shard is missing or unreadable."""
-
-
-def is_mined(folder: Path) -> bool:
-    """Tell whether a run has written into a folder, even if its ``.work`` was deleted since."""
-    return (folder / ".work" / "manifest.json").is_file() or all(
-        (folder / name).is_file() for name in RESULTS
-    )
 
 
 class Workspace:
@@ -51,7 +45,8 @@ class Workspace:
         """Hold the folder for one run."""
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file, and -o takes a folder")
-        found = [name for name in RESULTS if (self.folder / name).exists()]
+        names = (name + end for end in ("", ".previous") for name in RESULTS)
+        found = [name for name in names if (self.folder / name).exists()]
         if found and not self._manifest.exists() and not overwrite:
             raise InputError(
                 f"{self.folder} already holds {found[0]}: choose another -o, or add --overwrite"
@@ -76,7 +71,7 @@ class Workspace:
         state, kept = self._state(), set(paths.values())
         kept |= {digest for path, digest in state.get("paths", {}).items() if path in paths}
         lost = (each["name"] for each in state.get("sources", ()) if each["sha256"] not in kept)
-        return next(lost, None) if any(self._shards.glob("*/*.gz")) else None
+        return next(lost, None) if any(self._shards.glob("*/[!.]*.gz")) else None
 
     def _state(self) -> dict[str, Any]:
         try:
@@ -99,9 +94,7 @@ class Workspace:
 
     def write_manifest(self, manifest: dict[str, Any]) -> None:
         """Record the state of the run."""
-        staged = self._staging / self._manifest.name
-        staged.write_text(json.dumps({"format": FORMAT, **manifest}), "utf-8")
-        staged.replace(self._manifest)
+        write_file(self._manifest, json.dumps({"format": FORMAT, **manifest}))
 
     def has(self, key: str) -> bool:
         """Tell whether a shard is finished and intact."""
@@ -114,10 +107,9 @@ class Workspace:
     def save(self, mined: Mined) -> None:
         """Store a finished shard: its tally on the first line, then its records."""
         text = json.dumps(vars(mined.tally)) + "\n" + "".join(mined.lines)
-        staged, path = self._staging / "shard", self._path(mined.key)
-        staged.write_bytes(gzip.compress(text.encode(errors=_ESCAPE), compresslevel=3))
+        path = self._path(mined.key)
         path.parent.mkdir(parents=True, exist_ok=True)
-        staged.replace(path)
+        write_file(path, gzip.compress(text.encode(errors=_ESCAPE), compresslevel=3))
 
     def load(self, key: str) -> Mined:
         """Return a finished shard."""
@@ -127,9 +119,9 @@ class Workspace:
         tally = Tally(counts["pages"], counts["sentences"], skipped, dropped)
         return Mined(key, tally, lines)
 
-    def stage(self, name: str) -> TextIO:
+    def stage(self, name: str) -> AbstractContextManager[TextIO]:
         """Open a result for writing, out of sight until ``publish``."""
-        return (self._staging / name).open("w", encoding="utf-8", errors=_ESCAPE, newline="\n")
+        return writing(self._staging / name)
 
     def publish(self, keys: Iterable[str]) -> None:
         """Move the staged results into place, and delete the shards that are not among ``keys``."""

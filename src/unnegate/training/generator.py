@@ -18,7 +18,9 @@ from transformers.utils import cached_file
 from transformers.utils.logging import disable_progress_bar, set_verbosity_error
 
 from unnegate.errors import InputError
-from unnegate.generator.adapter import WEIGHTS, base_of, write_card
+from unnegate.formats.output import write_file
+from unnegate.formats.targets import check_absent
+from unnegate.generator.adapter import CARD, CONFIG, WEIGHTS, base_of, write_card
 from unnegate.generator.base import BASE_MODEL, VOCABULARY, pinned_revision
 from unnegate.models.cache import download_error
 from unnegate.training.examples import Example
@@ -60,6 +62,8 @@ def train_generator(
         raise InputError("the corpus has no training sentence with an interpretation")
     if (folder / WEIGHTS).exists() and not (folder / _CHECKPOINT).exists():
         raise InputError(f"{folder} already holds a trained adapter: choose another folder")
+    if not (folder / _CHECKPOINT).exists():
+        check_absent(folder, [CARD, CONFIG])
     start = Path(settings.start_from) if settings.start_from else None
     if start and not (start / WEIGHTS).is_file():
         raise InputError(f"{start} holds no adapter to start from")
@@ -152,9 +156,7 @@ def _adapted(model: Any, base: str, start: Path | None) -> Any:
 
 
 def _write(path: Path, tensors: dict[str, torch.Tensor], **metadata: str) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(save(tensors, metadata or None))
-    partial.replace(path)
+    write_file(path, save(tensors, metadata or None))
 
 
 def _resume(path: Path, signature: str, master: torch.Tensor, optimizer: Any) -> int:

@@ -14,8 +14,9 @@ try:
 except ImportError as error:
     raise MissingExtraError("a baseline", "train") from error
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
+from unnegate.formats.output import write_file
 from unnegate.generator.baseline.network import Network
 from unnegate.generator.baseline.search import beam_search
 from unnegate.generator.baseline.settings import CARD, CHECKPOINT, FORMAT, WEIGHTS, Settings
@@ -59,16 +60,14 @@ class Baseline:
     def save(self, folder: Path, training: Mapping[str, Any]) -> None:
         """Write the weights, and last the card, which marks the folder as finished."""
         weights = self.network.state_dict()
-        save_file({name: each.cpu().clone() for name, each in weights.items()}, folder / WEIGHTS)
+        write_file(folder / WEIGHTS, save({name: w.cpu().clone() for name, w in weights.items()}))
         card = {
             "format": FORMAT,
             "settings": asdict(self.settings),
             "training": training,
             "vocabulary": self.vocabulary.words,
         }
-        partial = folder / f"{CARD}.partial"
-        partial.write_text(json.dumps(card), encoding="utf-8")
-        partial.replace(folder / CARD)
+        write_file(folder / CARD, json.dumps(card))
 
     def search(self, sentences: Sequence[str], beams: int = 5) -> list[list[tuple[str, float]]]:
         """Return each sentence's outputs with their log-probabilities, best first.

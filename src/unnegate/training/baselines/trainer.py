@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from unnegate.errors import InputError, ModelError
+from unnegate.formats.output import write_file
+from unnegate.formats.targets import check_absent
 from unnegate.generator.baseline.model import Baseline, equal_lengths, read_card
 from unnegate.training.baselines.data import Pair
 
@@ -18,9 +20,9 @@ from unnegate.training.baselines.data import Pair
 # The import above names the extra to install if PyTorch is missing.
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
-from unnegate.generator.baseline.settings import CARD, CHECKPOINT, FORMAT, Settings
+from unnegate.generator.baseline.settings import CARD, CHECKPOINT, FORMAT, WEIGHTS, Settings
 from unnegate.generator.baseline.vocabulary import MAX_TOKENS, PAD, START, Vocabulary, tokenize
 
 log = logging.getLogger(__name__)
@@ -54,6 +56,8 @@ def train_baseline(
         _check_signature(folder, read_card(folder).get("training", {}).get("signature"), signature)
         log.info("%s is already trained", folder)
         return Baseline.load(folder, device)
+    if not (folder / CHECKPOINT).exists():
+        check_absent(folder, [WEIGHTS])
     folder.mkdir(parents=True, exist_ok=True)
 
     torch.manual_seed(settings.seed)
@@ -128,9 +132,8 @@ class _Run:
             parts = {"last": weights.detach(), "best": self.best[name]}
             parts |= self.optimizer.state[weights]
             tensors |= {f"{name}/{part}": value.cpu().clone() for part, value in parts.items()}
-        partial = path.with_suffix(".partial")
-        save_file(tensors, partial, {"signature": self.signature, "log": json.dumps(self.history)})
-        partial.replace(path)
+        notes = {"signature": self.signature, "log": json.dumps(self.history)}
+        write_file(path, save(tensors, notes))
 
     def resume(self, path: Path) -> None:
         try:
@@ -161,7 +164,7 @@ class _Run:
         sources = torch.tensor([source for source, _ in batch], device=device)
         padded = [[START, *target] + [PAD] * (longest - len(target)) for _, target in batch]
         targets = torch.tensor(padded, device=device)
-        fast = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        fast = device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
         with torch.autocast("cpu", torch.bfloat16, enabled=fast):
             prediction, _ = self.network.decode(targets[:, :-1], self.network.encode(sources))
         return -prediction.of(targets[:, 1:], sources)[targets[:, 1:] != PAD].sum()
