@@ -1,4 +1,4 @@
-"""Few-shot SmolLM2-1.7B-Instruct as a system to compare with: greedy, batched, in bfloat16.
+"""A few-shot chat model as a system to compare with: greedy and batched.
 
     python benchmarks/few_shot.py "The door is not open." ...
 
@@ -13,8 +13,8 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-REVISION = "31b70e2e869a7173562077fd711b654946d38674"
+SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "31b70e2e869a7173562077fd711b654946d38674"
+GRANITE = "ibm-granite/granite-3.3-2b-instruct", "707f574c62054322f6b5b04b6d075f0a8f05e0f0"
 INSTRUCTION = (
     "Rewrite the sentence so that it stays true but has no negation word "
     "(not, n't, never, no, nothing, nobody, none). Change as little as possible."
@@ -31,11 +31,14 @@ _BATCH = 25
 _GROWTH = 12
 
 
-def rewrite(sentences: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Yield each sentence with its answer, shortest sentences first, as batches finish."""
-    tokenizer = AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
-    model = AutoModelForCausalLM.from_pretrained(MODEL, revision=REVISION, dtype=torch.bfloat16)
-    model.to("cuda" if torch.cuda.is_available() else "cpu")
+def rewrite(sentences: Sequence[str], peer: tuple[str, str] = SMOLLM2) -> Iterator[tuple[str, str]]:
+    """Load a model and read the examples. The result yields each sentence with its answer."""
+    (name, revision), gpu = peer, torch.cuda.is_available()
+    fast = gpu or torch.cpu.get_capabilities().get("avx512_bf16")
+    tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
+    model = AutoModelForCausalLM.from_pretrained(
+        name, revision=revision, dtype=torch.bfloat16 if fast else torch.float32
+    ).to("cuda" if gpu else "cpu")
     turns = [{"role": "system", "content": INSTRUCTION}]
     for question, answer in EXAMPLES:
         turns += [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
@@ -51,11 +54,14 @@ def rewrite(sentences: Sequence[str]) -> Iterator[tuple[str, str]]:
     stops = {tokenizer.eos_token_id, *tokenizer.encode("\n", add_special_tokens=False)}
     suffixes = {sentence: prompt(sentence.strip())[shared:] for sentence in sentences}
     ordered = sorted(suffixes, key=lambda sentence: len(suffixes[sentence]))
-    for start in range(0, len(ordered), _BATCH):
-        batch = ordered[start : start + _BATCH]
-        answers = continue_greedily(model, cache, [suffixes[each] for each in batch], stops)
-        for sentence, answer in zip(batch, answers, strict=True):
-            yield sentence, tokenizer.decode(answer, skip_special_tokens=True).strip()
+    batches = (ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH))
+    return (
+        (sentence, tokenizer.decode(answer, skip_special_tokens=True).strip())
+        for batch in batches
+        for sentence, answer in zip(
+            batch, continue_greedily(model, cache, [suffixes[s] for s in batch], stops), strict=True
+        )
+    )
 
 
 @torch.inference_mode()

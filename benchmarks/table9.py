@@ -96,7 +96,11 @@ class Systems:
         elif name == "smollm2":
             parts = [(HERE / "few_shot.py").read_bytes()]
         else:
-            files = sorted([*PACKAGE.glob("interpretation/**/*.*"), *PACKAGE.glob("negation/*.py")])
+            files = sorted(
+                path
+                for part in ("generator", "interpretation")
+                for path in (PACKAGE / part).rglob("*.*")
+            )
             parts = [each.read_bytes() for each in files if each.suffix != ".pyc"]
         return hashlib.sha256(b"".join(parts)).hexdigest()[:12]
 
