@@ -34,7 +34,9 @@ def rows(
         known = found[row["id"], row["cue"]]
         if row["system"] == "old":
             shown.setdefault((row["id"], row["cue"]), {"context": True})
-        if row["system"] not in _LABELLERS and known.get(_key(row), row).get("system"):
+        # An old label that an editor refused has been redone, and counts as a system's output.
+        redone = (row["system"], row["relation"], label["accepted"]) == ("old", "entailed", False)
+        if (redone or row["system"] not in _LABELLERS) and known.get(_key(row), row).get("system"):
             label["system"] = row["system"]
         known[_key(row)] = label
 
