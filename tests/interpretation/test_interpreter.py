@@ -1,10 +1,14 @@
 """The packaged model, end to end."""
 
+from dataclasses import replace
+
 import pytest
 
 from unnegate import Unnegator
 from unnegate.errors import ModelError
 from unnegate.generator.calibration import Calibration
+from unnegate.generator.model import Generator, Output
+from unnegate.generator.prompts import Prompts
 from unnegate.interpretation.interpreter import Interpreter
 from unnegate.negation.words import CUE_WORD
 
@@ -99,14 +103,14 @@ def test_a_cue_of_several_words_goes_whole(unnegator, text):
 def test_the_guards_hold_against_a_model_that_is_sure_of_the_opposite(unnegator):
     class Reckless:
         def search(self, prompts, beams):
-            edits = ["didn't go = went", "didn't = did", "didn't go = never went"]
-            return [[(edit, 0.0) for edit in edits] for _ in prompts]
+            edits = ["[ She went home. ]", "[ She did go home. ]", "[ She never went home. ]"]
+            return [[Output(edit, 0.0) for edit in edits] for _ in prompts]
 
         def score(self, prompts, answers):
-            return [[-1.0 if answer == "none" else 0.0] * 4 for answer in answers]
+            return [[0.0] * 5 for _ in answers]
 
     record = unnegator.analyze("She didn't go home.")
-    (result,) = Interpreter(Reckless(), Calibration()).interpret([record], 0)
+    (result,) = Interpreter(Generator(Reckless(), Prompts(), Calibration({}))).interpret([record], 0)
     assert texts(result) == []
     assert "opposite" in only(result).abstained
 
@@ -117,9 +121,9 @@ def test_another_writer_is_guarded_and_verified(unnegator):
             outputs = ["The cause is known.", "The cause is purple.", "The cause is unknown."]
             return [[(text, 0.0) for text in outputs] for _ in sentences]
 
-    own = unnegator.interpreter
+    borrowing = replace(unnegator.interpreter.generator, writer=Writer())
     record = unnegator.analyze("The cause is not known.")
-    (result,) = Interpreter(own.model, own.calibration, Writer()).interpret([record])
+    (result,) = Interpreter(borrowing).interpret([record])
     assert texts(result) == ["The cause is unknown."]
 
 
@@ -130,3 +134,18 @@ def test_a_missing_gpu_is_a_clear_error(nlp):
         pytest.skip("this machine has a GPU")
     with pytest.raises(ModelError, match="no CUDA GPU"):
         Unnegator(parser=nlp, device="cuda").interpret("It is not known.")
+
+
+def test_an_answer_is_the_same_alone_and_in_any_batch(unnegator):
+    sentences = [
+        "The lid is not tight.",
+        "The pump is not quiet.",
+        "He never calls.",
+        "The survey of the northern parishes, begun in the spring, was not finished until June.",
+        "Do not leave the side door unlocked when the last of the cleaners has gone home.",
+        "Not all of the guests stayed for the speeches.",
+    ]
+    alone = [unnegator.interpret(sentence) for sentence in sentences]
+    assert sum(bool(only(record).interpretations) for record in alone) > 3
+    assert list(unnegator.pipe(sentences)) == alone
+    assert list(unnegator.pipe(sentences[::-2])) == alone[::-2]
