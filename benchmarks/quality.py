@@ -158,7 +158,7 @@ def analysed(unnegator, rows):
     """Keep each row's drawn negation, or its first. A row whose cue is a false one drops out."""
     for record in unnegator.pipe(rows, interpret=False):
         drawn = record.extra.get("cue")
-        for negation in record.negations:
+        for negation in record.of_form("word").negations:
             start, end = negation.cue[0]
             if drawn is None or start - 7 <= drawn < end:
                 extra = {**record.extra, "cue": start if drawn is None else drawn}

@@ -35,7 +35,7 @@ def questions(asked: list[tuple[Sentence, int]]) -> Iterator[dict]:
     """Yield each negation as the product would put it to the generator, less the false cues."""
     records = Unnegator().pipe((sentence.text for sentence, _ in asked), interpret=False)
     for (sentence, cue), record in zip(asked, records, strict=True):
-        for negation in record.negations:
+        for negation in record.of_form("word").negations:
             start, end = negation.cue[0]
             if start - 7 <= cue < end and not negation.abstained:
                 known = {"counterpart": negation.counterpart, "nors": len(negation.cue) - 1}

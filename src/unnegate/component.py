@@ -6,12 +6,13 @@ spaCy imports this module for every pipeline that it builds, so the rules load o
 from __future__ import annotations
 
 import os
+import warnings
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from multiprocessing import parent_process
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
@@ -19,6 +20,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from unnegate.errors import InputError
+from unnegate.negation.table import CueTable, load_table
 from unnegate.records import Negation, Record
 
 if TYPE_CHECKING:
@@ -26,22 +28,44 @@ if TYPE_CHECKING:
     from unnegate.pipeline import Unnegator
 
 #: A Doc holds plain JSON under this key of ``user_data``, so that it can be serialised.
-_KEY, _VERSION = "unnegate", 1
+_KEY, _VERSION = "unnegate", 2
 _ASSIGNS = [
     "doc._.negations",
     *(
         f"{kind}._.{name}"
         for kind in ("token", "span")
-        for name in ("negated", "negation_cue", "negations")
+        for name in ("denied", "negated", "negation_cue", "negations")
     ),
 ]
 #: The objects rebuilt from each Doc's JSON, beside the JSON that they came from.
 _rebuilt: WeakKeyDictionary[Doc, tuple[object, tuple[Negation, ...]]] = WeakKeyDictionary()
+_NOT_INTERPRETED = "only the cues of the form 'word' are interpreted"
+
+
+@dataclass(frozen=True, eq=False)
+class DocNegation(Negation, dict[str, Any]):
+    """A negation that is also its own JSON form, which ``Doc.to_json`` asks of an attribute."""
+
+    def __post_init__(self) -> None:
+        self.update(self.to_dict())
+
+    def __eq__(self, other: object) -> bool:
+        return self.to_dict() == (other.to_dict() if isinstance(other, Negation) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 @Language.factory(
     "unnegate",
-    default_config={"interpret": False, "model": None, "min_confidence": None, "device": "cpu"},
+    default_config={
+        "interpret": False,
+        "model": None,
+        "min_confidence": None,
+        "device": "cpu",
+        "cues": None,
+        "forms": None,
+    },
     requires=["token.tag", "token.dep"],
     assigns=_ASSIGNS,
 )
@@ -52,10 +76,14 @@ def make_component(
     model: str | None,
     min_confidence: float | None,
     device: str,
+    cues: str | dict[str, Any] | None,
+    forms: list[str] | None,
 ) -> NegationComponent:
-    """Build the component. ``interpret`` turns on the generator, which the rest configure."""
+    """Build the component. docs/spacy.md describes its settings."""
     register_extensions()
-    component = NegationComponent(nlp, interpret, model, min_confidence, device)
+    component = NegationComponent(
+        nlp, interpret, model, min_confidence, device, load_table(cues, forms)
+    )
     component.unnegator()  # refuses a bad setting now, not at the first negation
     return component
 
@@ -69,6 +97,7 @@ class NegationComponent:
     model: str | None
     min_confidence: float | None
     device: str
+    table: CueTable
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -95,12 +124,31 @@ class NegationComponent:
 
         # A Doc that is not parsed is refused before the pipeline's parts are looked up for good.
         parse = self._analyzer.parse if docs[0].has_annotation("DEP") and self._analyzer else None
-        found = [tuple(find_negations(doc, parse)) for doc in docs]
+        found = [tuple(find_negations(doc, parse, self.table)) for doc in docs]
         if not self.interpret or not any(found):
             return found
-        records = [Record(doc.text, own) for doc, own in zip(docs, found, strict=True)]
-        interpreted = self.unnegator().interpreter.interpret(records, self.min_confidence)
-        return [record.negations for record in interpreted]
+        records = [
+            Record(doc.text, own).of_form("word") for doc, own in zip(docs, found, strict=True)
+        ]
+        if any(record.negations for record in records):
+            records = self.unnegator().interpreter.interpret(records, self.min_confidence)
+        return [
+            _with_answers(own, record.negations, _NOT_INTERPRETED)
+            for own, record in zip(found, records, strict=True)
+        ]
+
+
+def _with_answers(
+    negations: Iterable[Negation], answered: Iterable[Negation], otherwise: str | None = None
+) -> tuple[Negation, ...]:
+    """Give negations the interpretations of those with the same cue, or else a reason."""
+    by_cue = {each.cue: each for each in answered}
+    return tuple(
+        replace(each, interpretations=twin.interpretations, abstained=twin.abstained)
+        if (twin := by_cue.get(each.cue))
+        else replace(each, abstained=each.abstained or otherwise)
+        for each in negations
+    )
 
 
 @cache
@@ -117,12 +165,28 @@ def _unnegator(
 
 
 def register_extensions() -> None:
-    """Add the attributes to Doc, Span and Token, as for reading saved Docs without a pipeline."""
-    Doc.set_extension("negations", getter=lambda doc: list(_load(doc)), force=True)
+    """Add the attributes to Doc, Span and Token, as for reading saved Docs without a pipeline.
+
+    One that another component has registered stays that component's, with a warning.
+    """
+    _register(Doc, "negations", _negations)
     for kind in (Token, Span):
-        kind.set_extension("negations", getter=_covering, force=True)
-        kind.set_extension("negated", getter=lambda item: bool(_covering(item)), force=True)
-        kind.set_extension("negation_cue", getter=_cue, force=True)
+        _register(kind, "denied", _denied)
+        _register(kind, "negations", _covering)
+        _register(kind, "negated", _negated)
+        _register(kind, "negation_cue", _cue)
+
+
+def _register(kind: Any, name: str, getter: Callable[[Any], object]) -> None:
+    _, _, present, _ = kind.get_extension(name) or (None, None, getter, None)
+    if getattr(present, "__module__", None) == __name__:
+        kind.set_extension(name, getter=getter, force=True)
+    else:
+        warnings.warn(
+            f"{kind.__name__}._.{name} belongs to another component, so unnegate leaves it alone. "
+            f"For unnegate's, first call {kind.__name__}.remove_extension({name!r})",
+            stacklevel=2,
+        )
 
 
 def _length(doc: Doc) -> int:
@@ -132,7 +196,6 @@ def _length(doc: Doc) -> int:
 def _store(doc: Doc, negations: tuple[Negation, ...]) -> None:
     rows = [negation.to_dict() for negation in negations]
     doc.user_data[_KEY] = {"version": _VERSION, "length": _length(doc), "negations": rows}
-    _rebuilt[doc] = doc.user_data[_KEY], negations
 
 
 def _load(doc: Doc) -> tuple[Negation, ...]:
@@ -140,13 +203,40 @@ def _load(doc: Doc) -> tuple[Negation, ...]:
     if stored and stored["version"] > _VERSION:
         raise InputError("this Doc was saved by a newer unnegate: upgrade to read its negations")
     # DocBin drops user data by default, and Span.as_doc copies it with the old offsets.
-    if not stored or stored["length"] != _length(doc):
+    fits = stored and stored["length"] == _length(doc)
+    if not (stored and fits and stored["version"] == _VERSION):
         from unnegate.negation.analysis import find_negations
 
-        _store(doc, tuple(find_negations(doc)))
-    elif doc not in _rebuilt or _rebuilt[doc][0] is not stored:
-        _rebuilt[doc] = stored, tuple(map(Negation.from_dict, stored["negations"]))
+        # Version 1 lacks what is denied, and has interpretations to keep.
+        answered = map(Negation.from_dict, stored["negations"] if stored and fits else ())
+        _store(doc, _with_answers(find_negations(doc, table=load_table()), answered))
+        stored = doc.user_data[_KEY]
+    if doc not in _rebuilt or _rebuilt[doc][0] is not stored:
+        _rebuilt[doc] = stored, tuple(map(DocNegation.from_dict, stored["negations"]))
     return _rebuilt[doc][1]
+
+
+def _negations(doc: Doc) -> list[Negation]:
+    return list(_load(doc))
+
+
+def _near(doc: Doc, start: int, end: int) -> Iterator[Negation]:
+    """Yield the negations of the sentences that a stretch of a Doc touches."""
+    negations = _load(doc)
+    for at in range(bisect_right(negations, start, key=lambda n: n.sentence[1]), len(negations)):
+        if negations[at].sentence[0] >= end:
+            return
+        yield negations[at]
+
+
+def _denied(item: Token | Span) -> bool:
+    from unnegate.negation.denial.concepts import is_denied, is_within
+
+    if isinstance(item, Span):
+        near = _near(item.doc, item.start_char, item.end_char)
+        return is_denied(item.text, item.start_char, near)
+    span = item.idx, item.idx + len(item)
+    return any(is_within(span, negation.denied) for negation in _near(item.doc, *span))
 
 
 def _covering(item: Token | Span) -> list[Negation]:
@@ -155,14 +245,16 @@ def _covering(item: Token | Span) -> list[Negation]:
         return []
     token = item.root if isinstance(item, Span) else item
     start, end = token.idx, token.idx + len(token)
-    negations = _load(token.doc)
-    covering = []
-    for at in range(bisect_right(negations, start, key=lambda n: n.sentence[1]), len(negations)):
-        if negations[at].sentence[0] >= end:
-            break
-        if any(left < end and start < right for left, right in negations[at].scope):
-            covering.append(negations[at])
+    covering = [
+        negation
+        for negation in _near(token.doc, start, end)
+        if any(left < end and start < right for left, right in negation.scope)
+    ]
     return sorted(covering, key=lambda each: sum(right - left for left, right in each.scope))
+
+
+def _negated(item: Token | Span) -> bool:
+    return bool(_covering(item))
 
 
 def _cue(item: Token | Span) -> Span | None:

@@ -14,6 +14,7 @@ from unnegate import generator
 from unnegate.errors import InputError
 from unnegate.formats import readers
 from unnegate.formats.source import Source
+from unnegate.negation.table import Cues, CueTable, load_table, paper_table
 from unnegate.negation.words import CUE_WORD
 from unnegate.records import Record
 from unnegate.rewriting import Outcome, Rewrite, outcomes
@@ -42,6 +43,10 @@ class Unnegator:
         min_confidence: Abstain below this probability of being correct, from 0 to 1.
         device: Where the generator runs: ``cpu`` or ``cuda``.
         threads: How many threads the generator may use.
+        cues: Rows to add to the table of cues, or to switch off: a TOML file or a dict.
+        forms: Which of ``word``, ``lexical`` and ``affix`` to report. By default, all.
+
+    ``cues`` and ``forms`` bear on analysis alone: the generator keeps to the paper's cues.
     """
 
     def __init__(
@@ -51,11 +56,14 @@ class Unnegator:
         min_confidence: float | None = None,
         device: str = "cpu",
         threads: int | None = None,
+        cues: Cues | None = None,
+        forms: Iterable[str] | None = None,
     ) -> None:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
         self.model, self.parser, self.min_confidence = model, parser, min_confidence
         self.device, self.threads = device, threads
+        self.table = load_table(cues, forms)
 
     @cached_property
     def analyzer(self) -> Analyzer:
@@ -78,7 +86,7 @@ class Unnegator:
         return self.process([_single(text, before, after)])[0]
 
     def analyze(self, text: str, *, before: str = "", after: str = "") -> Record:
-        """Return a text's negations: cue, type, scope, counterpart and slots."""
+        """Return a text's negations: cue, what is denied, scope, counterpart and slots."""
         return self.process([_single(text, before, after)], interpret=False)[0]
 
     def rewrite(self, text: str, *, markdown: bool = True) -> Rewrite:
@@ -90,7 +98,7 @@ class Unnegator:
         return outcomes(
             _single(text).text,
             markdown,
-            lambda records: self.process(records, interpret=False),
+            lambda records: self._find(records, paper_table(), interpret=False),
             lambda records: self.interpreter.interpret(records, self.min_confidence, faithful=True),
         )
 
@@ -105,14 +113,19 @@ class Unnegator:
 
     def process(self, records: Sequence[Record], interpret: bool = True) -> list[Record]:
         """Return the results of one batch."""
-        results = [replace(each, negations=()) if each.negations else each for each in records]
-        places = [at for at, record in enumerate(records) if CUE_WORD.search(record.text)]
-        done = list(self.analyzer.pipe(_encodable(results[at]) for at in places)) if places else []
+        return self._find(records, paper_table() if interpret else self.table, interpret)
+
+    def _find(self, records: Sequence[Record], table: CueTable, interpret: bool) -> list[Record]:
+        # The parser loads only for a text that may need it.
+        if not any(table.may_negate(record.text) for record in records):
+            return [replace(each, negations=()) if each.negations else each for each in records]
+        done = list(self.analyzer.pipe(map(_encodable, records), table))
         if interpret and any(record.negations for record in done):
             done = self.interpreter.interpret(done, self.min_confidence)
-        for at, record in zip(places, done, strict=True):
-            results[at] = replace(records[at], negations=record.negations)
-        return results
+        return [
+            replace(record, negations=result.negations)
+            for record, result in zip(records, done, strict=True)
+        ]
 
 
 def batches(
@@ -166,7 +179,7 @@ def interpret(text: str, *, before: str = "", after: str = "") -> Record:
 
 
 def analyze(text: str, *, before: str = "", after: str = "") -> Record:
-    """Find each negation's cue, type, scope, counterpart and slots, without the generator."""
+    """Find each negation, what it denies, its scope, counterpart and slots, with no generator."""
     return _default().analyze(text, before=before, after=after)
 
 

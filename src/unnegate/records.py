@@ -7,11 +7,13 @@ JSON fields that it does not know in ``extra`` and writes them back.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 Span = tuple[int, int]
 NegationType = Literal["verbal", "nominal", "adjectival", "other"]
+Form = Literal["word", "lexical", "affix"]
+FORMS: tuple[Form, ...] = ("word", "lexical", "affix")
 Relation = Literal["entailed", "implied", "contextual"]
 RELATIONS: tuple[Relation, ...] = ("entailed", "implied", "contextual")
 BLANK = "___"
@@ -77,7 +79,8 @@ class Interpretation:
         )
 
 
-@dataclass(frozen=True, slots=True)
+# It has no slots, so that the spaCy component's kind of it can be a dict too.
+@dataclass(frozen=True)
 class Negation:
     """One negation. ``counterpart`` and each interpretation stand for the span ``sentence``."""
 
@@ -86,22 +89,31 @@ class Negation:
     type: NegationType
     root: bool
     scope: tuple[Span, ...]
-    counterpart: str
-    """The sentence with this negation undone: it says the **opposite** of the input."""
+    counterpart: str | None
+    """The sentence with this negation undone: it says the **opposite** of the input.
+
+    ``None`` where no such sentence is sensible, which is never so for the form ``word``.
+    """
     slots: tuple[Slot, ...] = ()
     interpretations: tuple[Interpretation, ...] = ()
     abstained: str | None = None
     """Why there is no interpretation, once one was sought."""
     extra: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    denied: tuple[Span, ...] = ()
+    """What is said to be absent, excluded or untrue: a span for each item of a list."""
+    form: Form = "word"
+    """``word`` for the paper's cues, ``lexical`` for *without* and its kin, or ``affix``."""
 
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON form."""
         return {
             "sentence": list(self.sentence),
             "cue": [list(span) for span in self.cue],
+            "form": self.form,
             "type": self.type,
             "root": self.root,
             "scope": [list(span) for span in self.scope],
+            "denied": [list(span) for span in self.denied],
             "counterpart": self.counterpart,
             "slots": [slot.to_dict() for slot in self.slots],
             "interpretations": [each.to_dict() for each in self.interpretations],
@@ -123,6 +135,8 @@ class Negation:
             interpretations=tuple(map(Interpretation.from_dict, data.get("interpretations", ()))),
             abstained=data.get("abstained"),
             extra=_extra(cls, data),
+            denied=tuple(map(_span, data.get("denied", ()))),
+            form=data.get("form", "word"),
         )
 
 
@@ -135,6 +149,10 @@ class Record:
     before: str = ""
     after: str = ""
     extra: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    def of_form(self, form: Form) -> Record:
+        """Return the record with only the negations of one form."""
+        return replace(self, negations=tuple(each for each in self.negations if each.form == form))
 
     def to_dict(self) -> dict[str, Any]:
         """Return the JSON form."""

@@ -1,11 +1,13 @@
+import json
 import pickle
 import subprocess
 import sys
 
 import pytest
 import spacy
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 
+from unnegate.component import register_extensions
 from unnegate.errors import InputError, ModelError
 from unnegate.models.parser import fetch_parser, load_parser
 
@@ -40,6 +42,52 @@ def test_tokens_and_spans_know_their_cue(pipeline):
     chunks = {chunk.text: chunk._.negated for chunk in doc.noun_chunks}
     assert (chunks["a cough"], chunks["no fracture"]) == (False, True)
     assert not doc[0:0]._.negated
+
+
+def test_tokens_and_spans_know_that_they_are_denied(pipeline):
+    doc = pipeline("The hotel has no pool. It offers non-dairy milk without sugar.")
+    assert [token.text for token in doc if token._.denied] == ["pool", "dairy", "sugar"]
+    assert [chunk.text for chunk in doc.noun_chunks if chunk._.denied] == ["no pool", "sugar"]
+    assert not doc[0:0]._.denied
+
+
+def test_cues_and_forms_are_settings_that_survive_the_disk(tmp_path):
+    nlp = load_parser()
+    cues = {"ohne": "forward", "w/o": False}
+    nlp.add_pipe("unnegate", config={"cues": cues, "forms": ["lexical"]})
+    nlp.to_disk(tmp_path)
+    doc = spacy.load(tmp_path)("No milk. Tea ohne sugar. Tea w/o lemon.")
+    assert [token.text for token in doc if token._.denied] == ["sugar"]
+
+
+def test_to_json(pipeline):
+    doc = pipeline(TEXT)
+    written = json.loads(json.dumps(doc.to_json(underscore=["negations"])))
+    assert written["_"]["negations"] == [each.to_dict() for each in doc._.negations]
+    assert Doc(pipeline.vocab).from_json(written)._.negations[0].denied == ((35, 43),)
+    assert pickle.loads(pickle.dumps(doc._.negations)) == doc._.negations
+
+
+def test_another_components_extension_stays(pipeline):
+    Span.set_extension("negated", default="theirs", force=True)
+    try:
+        with pytest.warns(UserWarning, match=r"Span\._\.negated belongs to another"):
+            register_extensions()
+        doc = pipeline("No rash.")
+        assert (doc[1:2]._.negated, doc[1]._.negated, doc[1:2]._.denied) == ("theirs", True, True)
+    finally:
+        Span.remove_extension("negated")
+        register_extensions()
+
+
+def test_a_doc_of_version_1_gains_what_is_denied_and_keeps_its_answers(pipeline):
+    doc = pipeline("No rash.")
+    stored = doc.user_data["unnegate"]
+    [old] = stored["negations"]
+    del old["denied"], old["form"]
+    old["interpretations"], stored["version"] = [{"text": "Clear skin."}], 1
+    assert doc[1]._.denied
+    assert doc._.negations[0].interpretations[0].text == "Clear skin."
 
 
 def test_the_narrowest_negation_comes_first(pipeline):
@@ -115,3 +163,5 @@ def test_interpretations_are_a_setting_that_survives_a_fork(pipeline):
         assert negated._.negations[0].interpretations[0].text.startswith("The seller ")
         assert plain._.negations == []
     assert pipeline(texts[0])._.negations[0].interpretations == ()
+    [lexical] = nlp("Tea without milk.")._.negations
+    assert (lexical.interpretations, "form 'word'" in lexical.abstained) == ((), True)

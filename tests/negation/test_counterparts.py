@@ -208,9 +208,11 @@ def test_the_whole_record(analyze):
     assert negation.to_dict() == {
         "sentence": [0, 39],
         "cue": [[14, 17]],
+        "form": "word",
         "type": "verbal",
         "root": True,
         "scope": [[0, 14], [18, 38]],
+        "denied": [[18, 38]],
         "counterpart": "The seller shipped the right parts.",
         "slots": [
             {"dep": "nsubj", "span": [0, 10], "template": "___ shipped the right parts."},

@@ -108,6 +108,11 @@ def test_false_cues(analyze, text):
         "[He did] not [eat or drink].",
         "[We had] no [idea], sir, [that you were ill].",
         "The people [who did] not [vote] stayed home.",
+        "No [redness, warmth, bruising or tenderness].",
+        "He has a limp, but no [pain].",
+        "No [headache] but has a sore throat.",
+        "No [swelling], although the joint is still painful.",
+        "No [rash], however the itch persists.",
     ],
 )
 def test_scope(analyze, marked):

@@ -19,6 +19,8 @@ def split(text):
         ["The U.S. Army did not sign, e.g. No. 5 or Fig. 2.", "It sold Acme Inc.", "The end came."],
         ["It rose 3.5% (see Matt. 24:15).", "Why?", "Nobody knows!"],
         ['"Why not?" she asked.', '"Stop!" John said.', 'He said, "Go."', "They went."],
+        ["It grew after World War I.", "Farmers took vitamin D.", "John F. Kennedy did not."],
+        ["So did I.", "Costs rose under Charles I.", "Spain wrote it in C.", "Users left."],
         ["He said no.", "She said yes."],
         ["It is not so ... or is it?", "Wait...", "The film Help! (1965) is not new.[3]", "Yes."],
         ["he didnt pay.", "she did not mind.", "why not?", "who knows"],

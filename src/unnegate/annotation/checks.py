@@ -33,7 +33,8 @@ def checked(task: Task, answer: Mapping[str, Any]) -> dict[str, Any]:
 def objection(task: Task, text: str, slot: int | None) -> str | None:
     """Return why a text is no interpretation. The sentence's other cues may stay."""
     sentence, negation = task.record.text, task.negation
-    frame = negation.counterpart if slot is None else negation.slots[slot].template
+    counterpart = negation.counterpart or ""
+    frame = counterpart if slot is None else negation.slots[slot].template
     if len(text) > len(sentence) + MAX_GROWTH:
         return f"it is over {MAX_GROWTH} characters longer than the sentence"
     if text.count(BLANK) > sentence.count(BLANK):
@@ -42,7 +43,7 @@ def objection(task: Task, text: str, slot: int | None) -> str | None:
         return f"it still has the negation cue “{word}”: say what is the case instead"
     if _words(text) == _words(sentence):
         return "it repeats the negated sentence"
-    if _words(text) == _words(negation.counterpart):
+    if _words(text) == _words(counterpart):
         return "it only drops the negation, and so says the opposite of the sentence"
     return None if _words(text) else "it has no words"
 

@@ -63,6 +63,7 @@ def _moved(negation: Negation, offset: int) -> Negation:
         sentence=move(negation.sentence),
         cue=tuple(map(move, negation.cue)),
         scope=tuple(map(move, negation.scope)),
+        denied=tuple(map(move, negation.denied)),
         slots=tuple(replace(slot, span=move(slot.span)) for slot in negation.slots),
         interpretations=tuple(
             replace(each, focus=each.focus and move(each.focus))

@@ -1,5 +1,6 @@
 """What `interpret` and `analyze` share: records in, worked on in batches, and written out."""
 
+import json
 import logging
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +18,7 @@ from unnegate.formats.source import Source, suffix_of
 from unnegate.formats.streaming import with_pauses
 from unnegate.formats.targets import JSON, TABLES, check_extension
 from unnegate.formats.writers import EXCEL_MARK, TableWriter, json_line
+from unnegate.negation.language import is_foreign
 from unnegate.negation.sentences import split_sentences
 from unnegate.pipeline import PATIENCE, Unnegator, batches
 from unnegate.records import Record
@@ -35,6 +37,14 @@ class Settings(NamedTuple):
     min_confidence: float | None = None
     device: str = "cpu"
     threads: int | None = None
+    cues: str | None = None
+    """The user's rows as JSON, since a worker may not have their file."""
+    forms: tuple[str, ...] | None = None
+
+    def unnegator(self) -> Unnegator:
+        arguments = self._asdict()
+        arguments["cues"] = self.cues and json.loads(self.cues)
+        return Unnegator(**arguments)
 
 
 class _Place(NamedTuple):
@@ -93,6 +103,7 @@ class Job:
                 for record in batch:
                     write(record)
                     tally["records"] += 1
+                    tally["foreign"] += not record.negations and is_foreign(record.text)
                     tally["negations"] += len(record.negations)
                     tally["answered"] += sum(bool(n.interpretations) for n in record.negations)
                 place = places.popleft()
@@ -100,11 +111,11 @@ class Job:
                     table.release()
                 stream.flush()
                 report(place.bytes_read, self._summary(tally))
-        if sources:
+        if sources or tally["foreign"]:
             log.info("%s", self._summary(tally))
 
     def _worker_settings(self) -> Settings:
-        Unnegator(*self.settings)  # A bad setting is reported even if no negation comes.
+        self.settings.unnegator()  # A bad setting is reported even if no negation comes.
         if self.workers == 1 or self.scheduler:
             return self.settings
         return self.settings._replace(threads=max(1, available_cores() // self.workers))
@@ -163,13 +174,14 @@ class Job:
     def _summary(self, tally: Counter[str]) -> str:
         found = streams.count(tally["negations"], "negation")
         answered = f", {tally['answered']:,} answered" if self.interpret else ""
-        return f"{found} in {streams.count(tally['records'], 'record')}{answered}"
+        foreign = f", {tally['foreign']:,} not in English" if tally["foreign"] else ""
+        return f"{found} in {streams.count(tally['records'], 'record')}{answered}{foreign}"
 
 
 @cache
 def unnegator_for(settings: Settings) -> Unnegator:
     """Return this process's ``Unnegator``, which keeps its models from batch to batch."""
-    return Unnegator(*settings)
+    return settings.unnegator()
 
 
 def _process(settings: Settings, interpret: bool, records: list[Record]) -> list[Record]:

@@ -56,10 +56,12 @@ class Display:
 
     def _analysis(self, text: str, negation: Negation) -> Iterator[str]:
         kind = f"{negation.type}{', root' if negation.root else ''}"
+        parsed = negation.form == "word"
         rows = [
-            ("cue", f"{quote(text, negation.cue)} ({kind})"),
-            ("scope", quote(text, negation.scope)),
-            ("opposite", negation.counterpart),
+            ("cue", f"{quote(text, negation.cue)} ({kind if parsed else negation.form})"),
+            ("denied", quote(text, negation.denied, "; ")),
+            ("scope", quote(text, negation.scope) if parsed else ""),
+            ("opposite", negation.counterpart or ""),
             *(("slot", f"{slot.template} ({slot.dep})") for slot in negation.slots),
             ("skipped", negation.abstained or ""),
         ]

@@ -38,6 +38,13 @@ Model = Annotated[
 Parser = Annotated[
     str | None, Option(metavar="NAME", help="A spaCy package or folder. Default: en_core_web_sm.")
 ]
+Cues = Annotated[
+    Path | None, Option(metavar="FILE", help="A TOML file of cues to add or to switch off.")
+]
+Forms = Annotated[
+    list[str] | None,
+    Option("--form", metavar="NAME", help="Report only word, lexical or affix cues. Repeatable."),
+]
 Device = Annotated[str, Option(metavar="NAME", help="Where the generator runs: cpu or cuda.")]
 Workers = Annotated[int, Option(min=1, metavar="N", help="Processes to share bulk work.")]
 Scheduler = Annotated[

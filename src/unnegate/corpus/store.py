@@ -66,7 +66,7 @@ def _record(row: dict[str, Any]) -> Record:
             "make records with 'unnegate mine' or 'unnegate analyze --json'"
         )
     try:
-        record = Record.from_dict(row)
+        record = Record.from_dict(row).of_form("word")
     except KeyError as error:
         raise InputError(f"a negation lacks the field {error}") from None
     except (TypeError, ValueError, AttributeError, OverflowError):

@@ -39,7 +39,7 @@ class Item:
             record.before,
             record.after,
             cues=tuple(span for negation in labelled for span in negation.cue),
-            counterpart=in_place(record, labelled[0], labelled[0].counterpart) if labelled else "",
+            counterpart=_undone(record, labelled[0]) if labelled else "",
             split=split_of({**record.extra, "text": record.text}),
         )
 
@@ -68,7 +68,7 @@ class Item:
 
     def with_counterpart(self, result: Record) -> "Item":
         """Return this item with the counterpart from its analysis."""
-        undone = (in_place(result, each, each.counterpart) for each in self._meant(result))
+        undone = (_undone(result, each) for each in self._meant(result.of_form("word")))
         return replace(self, counterpart=next(undone, ""))
 
     def _meant(self, result: Record) -> Iterable[Negation]:
@@ -82,6 +82,10 @@ def in_place(record: Record, negation: Negation, sentence: str) -> str:
     """Return a record's text with another sentence in place of the negated one."""
     start, end = negation.sentence
     return record.text[:start] + sentence + record.text[end:]
+
+
+def _undone(record: Record, negation: Negation) -> str:
+    return in_place(record, negation, negation.counterpart or "")
 
 
 def one_line(text: str) -> str:

@@ -34,9 +34,9 @@ def spreadsheet_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-def quote(text: str, spans: tuple[Span, ...]) -> str:
+def quote(text: str, spans: tuple[Span, ...], between: str = " … ") -> str:
     """Return the words of a cue or scope on one line."""
-    return " ".join(" … ".join(text[start:end] for start, end in spans).split())
+    return " ".join(between.join(text[start:end] for start, end in spans).split())
 
 
 def _best(negation: Negation, read: Callable[[Interpretation], Any]) -> Any:
@@ -48,8 +48,10 @@ _ANALYSIS: _Columns = {
     "cue": lambda text, negation: quote(text, negation.cue),
     "type": lambda _, negation: negation.type,
     "scope": lambda text, negation: quote(text, negation.scope),
-    "counterpart": lambda _, negation: negation.counterpart,
+    "counterpart": lambda _, negation: negation.counterpart or "",
     "abstained": lambda _, negation: negation.abstained or "",
+    "denied": lambda text, negation: quote(text, negation.denied, "; "),
+    "form": lambda _, negation: negation.form,
 }
 _INTERPRETATION: _Columns = {
     "cue": _ANALYSIS["cue"],

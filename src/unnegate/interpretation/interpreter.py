@@ -128,7 +128,8 @@ def _open(record: Record) -> Iterator[_Case | str]:
                 yield "a negative question expects a yes, and denies nothing"
             else:
                 nors = len(negation.cue) - 1
-                yield _Case(Question.about(view, cue, before, after, negation.counterpart, nors))
+                counterpart = negation.counterpart or ""
+                yield _Case(Question.about(view, cue, before, after, counterpart, nors))
 
 
 def _is_leading_question(text: str, cue: Span) -> bool:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 from unnegate.errors import ModelError
 from unnegate.negation.analysis import analyze_passage
-from unnegate.negation.arithmetic import cpu_layers, numpy_blas
+from unnegate.negation.blas import cpu_layers, numpy_blas
 from unnegate.negation.screening import Passage, passages
+from unnegate.negation.table import CueTable, paper_table
 from unnegate.negation.tidy import tidy
 from unnegate.negation.tree import Sentence, build_sentence
 from unnegate.records import Negation, Record
@@ -47,17 +48,21 @@ class Analyzer:
         self._layers = cpu_layers(part.model for part in self._parts)
         self._full_vocabulary = len(nlp.vocab.strings) + _KEPT_WORDS
 
-    def pipe(self, records: Iterable[Record]) -> Iterator[Record]:
-        """Yield each record with its ``negations`` filled, lazily and in order."""
+    def pipe(self, records: Iterable[Record], table: CueTable | None = None) -> Iterator[Record]:
+        """Yield each record with its ``negations`` filled, lazily and in order.
+
+        Without a ``table``, only the paper's cues count.
+        """
+        table = table or paper_table()
         batch: list[Record] = []
         found: list[tuple[int, Passage]] = []
         for record in records:
-            found += ((len(batch), passage) for passage in passages(record.text))
+            found += ((len(batch), passage) for passage in passages(record.text, table))
             batch.append(record)
-            if len(found) >= _BATCH or len(batch) >= _READ_AHEAD:
-                yield from self._analyze(batch, found)
+            if len(found) >= 2 * _BATCH or len(batch) >= _READ_AHEAD:
+                yield from self._analyze(batch, found, table)
                 batch, found = [], []
-        yield from self._analyze(batch, found)
+        yield from self._analyze(batch, found, table)
 
     def parse(self, sentences: Iterable[str]) -> Iterator[Sentence]:
         """Parse texts of one sentence each, lazily and in order, for ``analyze_sentence``."""
@@ -65,11 +70,14 @@ class Analyzer:
         while batch := list(islice(sentences, _BATCH)):
             yield from self._parse(batch)
 
-    def _analyze(self, batch: list[Record], found: list[tuple[int, Passage]]) -> Iterator[Record]:
+    def _analyze(
+        self, batch: list[Record], found: list[tuple[int, Passage]], table: CueTable
+    ) -> Iterator[Record]:
         negations: list[list[Negation]] = [[] for _ in batch]
-        sentences = self.parse(passage.text for _, passage in found)
-        for (index, passage), sentence in zip(found, sentences, strict=True):
-            negations[index] += analyze_passage(passage, sentence)
+        sentences = self.parse(passage.text for _, passage in found if passage.needs_parse)
+        for index, passage in found:
+            sentence = next(sentences) if passage.needs_parse else None
+            negations[index] += analyze_passage(passage, sentence, table)
         for record, own in zip(batch, negations, strict=True):
             yield replace(record, negations=tuple(own))
 

@@ -30,6 +30,12 @@ class Cue:
     """The auxiliary or copula that "not" follows."""
 
     @property
+    def spelling(self) -> str:
+        """The name of its row in the table of cues."""
+        written = " ".join(word.norm for word in self.words if not word.is_punct)
+        return {"can not": "cannot", "noone": "no one", "no-one": "no one"}.get(written, written)
+
+    @property
     def type(self) -> NegationType:
         if self.head is self.words[-1]:
             return "other"

@@ -7,7 +7,7 @@ from unnegate.negation.inflection import article
 from unnegate.negation.tree import Sentence, Word
 from unnegate.records import BLANK
 
-_EMPHASIS = re.compile(r"[*_]+$")
+_EMPHASIS = re.compile(r"[*_]+$|<(\w+)[^<>]*>$")
 
 
 class Editor:
@@ -100,9 +100,11 @@ def _follows_article(removed: Word) -> bool:
 
 def _close_gap(left: str, right: str, removed: Word) -> str:
     """Return one gap for those on either side of removed words."""
-    marks = _EMPHASIS.search(left)
-    if marks and right.startswith(marks[0]):  # "*not*" goes with its marks
-        left, right = left[: marks.start()], right[len(marks[0]) :]
+    while marks := _EMPHASIS.search(left):  # "*not*" and "<b>not</b>" go with their marks
+        closer = f"</{marks[1]}>" if marks[1] else marks[0]
+        if not right.startswith(closer):
+            break
+        left, right = left[: marks.start()], right[len(closer) :]
     if not left and not removed.previous.is_punct:  # "isn't here"
         return right
     if not left[-1:].isspace():  # "(not here)"

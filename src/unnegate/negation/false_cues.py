@@ -3,38 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from unnegate.negation.denial.vocabulary import UNWANTED
 from unnegate.negation.inflection import is_base_verb, is_common_word
+from unnegate.negation.markup import Plain
+from unnegate.negation.table import compile_uses, packaged_rows
 from unnegate.negation.tree import QUOTES, Sentence, Word
 from unnegate.negation.verbs import AUXILIARIES, BE, HAVE, MODALS, PRONOUNS, bare_verb_after
 from unnegate.negation.words import APOSTROPHES, CUE_WORD, word_set
 from unnegate.records import Span
 
 _A = f"[{APOSTROPHES}]"
-_END = r"(?=\s*(?:[^\w\s]|$))"
-#: A space stands for any white space.
-_IDIOMS = (
-    # but "is not only 25 miles away", where "only" means "merely"
-    r"not only(?! (?:about |the )?(?:\d|(?:second|third|(?:four|fif|six|\w+n|eigh)th)\b))",
-    "not to (?:mention|say)(?=,| (?!that|any|it|this|a word))",
-    "not least|not withstanding|(?:none|never) the less",
-    f"whether or not?|(?:it|ready) or not|or not?{_END}|yes (?:or|and) no",
-    r"(?P<modal>\w+) or (?P=modal)\s*not",
-    f"(?:often|likely|like) (?:than|as) not|and what not{_END}",
-    r"(?:can|could)\s*not but|\d+ not out",
-    "nothing (?:if not|short of)|if nothing else|(?:all|double) or nothing|good for nothing",
-    "none other than|(?:second to|bar) none",
-    r"(?<!\w\s)never mind|(?:now or|late than) never",
-    f"(?:middle|out) of nowhere|like nobody{_A}s business",
-    f"no man{_A}?s land|point of no return",
-    "(?:vote|motion)s? of no confidence|no confidence (?:vote|motion)s?",
-    f"in no time(?:{_END}| at all| flat)|no thank(?:s| you){_END}",
-    r"no matter(?=,| (?:wh\w+|how|if|the|their|its|his|her|your|my|our|that)\b)",
-    rf"(?<!s\s)no wonder|no sooner(?! than)|(?<=,\s)no less{_END}",
-    r"no(?=\s?\.\s*[\d#])",
-    "(?:his|her|their|my|our|your|its|the|a|of) (?:wont|cant)|wont to",
-    "the word (?:not|no|never|nothing|none)",
+_IDIOM = compile_uses(
+    dict.fromkeys(
+        use for row in packaged_rows().values() if row.form == "word" for use in row.false
+    )
 )
-_IDIOM = re.compile(r"\b(?:" + "|".join(_IDIOMS).replace(" ", r"\s+") + r")\b", re.IGNORECASE)
 _CODE = re.compile(r"(?<![\w`])`[^`\n]+`(?![\w`])|(?<!\S)\S*?(?:://|www\.|\w@\w)\S*")
 #: "forget-me-not", "yes/no", "--no-cache", "is_not", "#never", "not.txt", "None()"
 _GLUED_BEFORE = re.compile(r"(?:\w[-‐‑/_=\\]|(?<!\S)--?|[#@$/\\])$")
@@ -48,21 +31,29 @@ _NOT_NOUNS = (PRONOUNS | AUXILIARIES) - word_set("one will need dare") | word_se
     "no not sir but and or because to the a an"
 )
 _MODIFIERS = word_set("such much mere sheer pure")
+_STATING = word_set("does did is are was were will has")
+_OF_NITRIC_OXIDE = word_set("levels donors molecules radicals concentrations emissions synthase")
 _QUANTITIES = word_set("all most many some few several much more every always often")
 
 
-def candidate_cues(text: str) -> Iterator[Span]:
+def code_spans(text: str) -> list[Span]:
+    """Return the addresses and the code of a sentence, where no word is a cue."""
+    marked = any(mark in text for mark in ("`", "://", "www.", "@"))
+    return [match.span() for match in _CODE.finditer(text)] if marked else []
+
+
+def candidate_cues(sentence: str) -> Iterator[Span]:
     """Yield the cue words of a sentence that its spelling alone does not rule out."""
-    ruled_out = [match.span() for match in _IDIOM.finditer(text)]
-    if any(mark in text for mark in ("`", "://", "www.", "@")):
-        ruled_out += [match.span() for match in _CODE.finditer(text)]
+    plain = Plain(sentence)
+    text = plain.text
+    ruled_out = [match.span() for match in _IDIOM.finditer(text)] + code_spans(text)
     for match in CUE_WORD.finditer(text):
         start, end = match.span()
         if any(left <= start < right for left, right in ruled_out):
             continue
         glued = _GLUED_AFTER.match(text, end) and not _NO_ONE.match(text, start)
         if not glued and not _GLUED_BEFORE.search(text, max(0, start - 3), start):
-            yield start, end
+            yield plain.span(start, end)
 
 
 def is_false(word: Word, sentence: Sentence) -> bool:
@@ -115,6 +106,10 @@ def _is_symbol(word: Word, sentence: Sentence) -> bool:
     if word.next.norm in ("gate", "gates", "operator", "operation", "null"):
         return True
     if word.norm == "no" and not (word.next.text.isupper() or word.next.norm in ("one", "longer")):
+        if word.next.norm in _OF_NITRIC_OXIDE:
+            return True
+        if word.previous.is_punct or word.next.tag == "NNS" or word.next.norm in UNWANTED:
+            return False  # "Quiet flat, NO pets"
         return word.previous.norm not in BE | HAVE | {"absolutely", "with", "under", "make", ""}
     return False
 
@@ -129,11 +124,15 @@ def _is_in_title(word: Word, sentence: Sentence) -> bool:
         names = before.text.istitle() and word.next.text.istitle()
         return word.text == "no" and names and before.tag.startswith(("NNP", "FW"))
     run = _capitalised_run(word)
-    if not before.is_punct:
-        return bool(run) or first is word
+    if not before.is_punct and not _opens_post(first):
+        if before.i == 0 and before.norm in _STATING:  # "Does Not Fit my car"
+            return False
+        return bool(run) or (first is word and not _starts_afresh(word))
     if not run or run[0].norm == "i":
         return False
     closer = run[-1].next
+    if word.norm == "no" and run[-1].norm in UNWANTED and not before.is_opening:
+        return False  # "Two rooms, No Pets"
     if before.norm == "," or (before.is_opening and QUOTES & {closer.norm, closer.next.norm}):
         return True
     # At the start of a sentence, what follows may be a name: "No British ships", "Not Smith".
@@ -144,6 +143,25 @@ def _is_in_title(word: Word, sentence: Sentence) -> bool:
     if word.norm in ("no", "neither", "not"):
         return common and len(run) > 1 and not closer.tag.startswith(("NN", "JJ", "CC"))
     return (common or is_base_verb(run[0].norm)) and not sentence.is_question
+
+
+def _opens_post(word: Word) -> bool:
+    """Tell whether only mentions, tags and links precede a word: "@team Not happy"."""
+    before = word.previous
+    while before.text.startswith(("@", "http")) or before.previous.text in ("@", "#"):
+        before = before.previous
+    return before.is_punct
+
+
+def _starts_afresh(word: Word) -> bool:
+    """Tell "great phone Not worth it", which lacks a full stop, from "the No campaign"."""
+    before, after = word.previous, word.next
+    named = before.text.istitle() and before.i > 0
+    if named or before.norm in ("dr", "mr") or before.tag.startswith(("DT", "IN", "PRP$")):
+        return False
+    if word.norm == "no":
+        return after.norm in UNWANTED or (after.is_noun and not before.is_verb)
+    return word.norm in ("not", "never") and after.text.islower()
 
 
 def _capitalised_run(cue: Word) -> list[Word]:

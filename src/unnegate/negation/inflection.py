@@ -50,12 +50,17 @@ def is_base_verb(word: str) -> bool:
     return "VBZ" in getAllInflections(word, "VERB")
 
 
-@lru_cache(maxsize=4096)
-def is_common_word(word: str) -> bool:
-    """Tell whether the dictionary has this lower-case word, in any form."""
+@lru_cache(maxsize=16384)
+def word_classes(word: str) -> frozenset[str]:
+    """Return what the dictionary says that a lower-case word can be: NOUN, VERB, ADJ, ADV."""
     from lemminflect import getAllLemmas
 
-    return bool(getAllLemmas(word))
+    return frozenset(getAllLemmas(word))
+
+
+def is_common_word(word: str) -> bool:
+    """Tell whether the dictionary has this lower-case word, in any form."""
+    return bool(word_classes(word))
 
 
 def article(word: str) -> str:

@@ -54,8 +54,11 @@ def noun_after(determiner: Word) -> Word:
 
 def is_counted_singular(noun: Word) -> bool:
     """Tell whether a noun needs "a"."""
-    if noun.tag in ("NNS", "NNPS") or noun.norm in _MASS:
+    return noun.tag not in ("NNS", "NNPS") and is_counted(noun.norm)
+
+
+def is_counted(noun: str) -> bool:
+    """Tell the same from a noun's spelling alone."""
+    if noun in _MASS or (noun.endswith("s") and not noun.endswith(("ss", "us", "is", "lens"))):
         return False
-    if noun.norm.endswith("s") and not noun.norm.endswith(("ss", "us", "is", "lens")):
-        return False
-    return noun.norm in _COUNTED or not noun.norm.endswith(_MASS_ENDINGS)
+    return noun in _COUNTED or not noun.endswith(_MASS_ENDINGS)

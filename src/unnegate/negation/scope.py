@@ -11,6 +11,7 @@ from unnegate.negation.cues import Cue
 from unnegate.negation.tree import Sentence, Word
 from unnegate.negation.verbs import SUBJECTS, coordinated_verbs, subject_of
 from unnegate.negation.words import word_set
+from unnegate.records import Span
 
 #: Adverbs that comment on a clause from outside it.
 _COMMENTS = word_set("""
@@ -26,21 +27,53 @@ _DASHES = word_set("-- — –")
 _PERSONS = word_set("i he she we they")
 
 
-def find_scope(cue: Cue, sentence: Sentence) -> list[Word]:
-    """Return the words that a cue negates, in order, without the cue or outer marks."""
+def find_scope(cue: Cue, sentence: Sentence, denied: list[Span]) -> list[Word]:
+    """Return the words that a cue negates, in order, without the cue or outer marks.
+
+    What it ``denied`` is in its scope, wherever the parser hung the items of a list.
+    """
     top = _top(cue)
     words = {*_own_words(top, cue), *_shared_subject(top)}
     last = max((word for word in words if not word.is_punct), key=lambda word: word.i, default=top)
     words.update(_run_on(last, top))
     start, end = _clause_limits(cue, sentence)
-    words -= {*cue.words, *cue.partners}
+    if cue.kind == "no" or cue.head.dep == "conj":
+        words -= _affirmed(cue, sentence, denied)
     kept = {word for word in words if start < word.i < end and not word.is_punct}
+    if denied:
+        listed = (word for word in sentence.words if denied[0][0] <= word.start < denied[-1][1])
+        kept.update(word for word in listed if not word.is_punct)
+    kept -= {*cue.words, *cue.partners}
     # A mark belongs to the scope where it stands between two of its words.
     return [
         word
         for word in sentence.words
         if word in kept or (word.is_punct and word.previous in kept and word.next in kept)
     ]
+
+
+def _affirmed(cue: Cue, sentence: Sentence, denied: list[Span]) -> set[Word]:
+    """Return what is set against a negated phrase: the limp in "has a limp, but no pain"."""
+    first, affirmed = cue.words[0], set[Word]()
+    if first.previous.norm in ("but", "and", ",", "yet", "though") and not cue.auxiliary:
+        verb = next((word for word in first.ancestors() if word.is_verb), None)
+        if verb is None or verb.i < first.i:
+            affirmed.update(sentence.words[: first.i])
+    last = denied[-1][1] if denied else 0
+    rest = [word for word in first.following() if word.start >= last]
+    if cue.kind == "no" and denied and len(rest) > 1:
+        lead = rest[1] if rest[0].norm == "," else rest[0]
+        fragment = not any(word.is_verb for word in sentence.words[: first.i])
+        # "No cure but rest" is an exception, and stays.
+        turns = lead.norm == "but" and (fragment or lead is rest[1] or lead.next.is_verb)
+        remark = fragment and lead is rest[1] and not any(word.is_verb for word in rest[1:2])
+        if (
+            turns
+            or lead.norm == "however"
+            or (remark and not any(above.is_verb for above in first.ancestors()))
+        ):
+            affirmed.update(rest)
+    return affirmed
 
 
 def _top(cue: Cue) -> Word:
@@ -161,6 +194,8 @@ def _is_break(word: Word, cue: Cue, lone_dash: bool) -> bool:
     before, after = word.previous, word.next
     if word.norm in (";", ":") or (word.norm in _DASHES and lone_dash):
         return not (before.norm.isdigit() and after.norm.isdigit())
+    if word.norm in _ASSERTING - {"while"} and word.i > cue.words[0].i:
+        return before.norm not in ("as", "even") or before.previous.is_punct
     if word.norm == "nor":
         return word not in cue.partners and word not in cue.words
     joins = word.norm in ("but", "for") or (word.norm == "and" and before.is_punct)

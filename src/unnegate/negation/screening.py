@@ -1,11 +1,15 @@
-"""Choosing the stretches of a text that are worth parsing."""
+"""Choosing the stretches of a text that may hold a negation."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from unnegate.negation.false_cues import candidate_cues
+from unnegate.negation.language import is_foreign
+from unnegate.negation.markup import Plain
 from unnegate.negation.sentences import split_sentences
+from unnegate.negation.table import CueTable, paper_table
 from unnegate.negation.words import CUE_WORD
 
 #: The most characters and cue words in a sentence that is analysed whole. Each negation carries
@@ -26,19 +30,32 @@ class Passage(NamedTuple):
     start: int
     text: str
     whole: bool = True
+    needs_parse: bool = True
+    """It may hold one of the paper's cues. The others are read without a parse."""
 
 
-def passages(text: str) -> Iterator[Passage]:
-    """Yield what must be parsed to find every negation of a text."""
-    if not CUE_WORD.search(text):
+def passages(source: str, table: CueTable | None = None) -> Iterator[Passage]:
+    """Yield what must be read to find every negation of a text, by default the paper's."""
+    table, plain = table or paper_table(), Plain(source)
+    text = plain.text
+    words, places = [cue.start() for cue in CUE_WORD.finditer(text)], table.places(text)
+    if not (words or places):
         return
+    foreign = is_foreign(text)
     for start, end in split_sentences(text):
-        cues = len(CUE_WORD.findall(text, start, end))
+        cues, others = (
+            bisect_left(each, end) - bisect_left(each, start) for each in (words, places)
+        )
+        if not (cues or others) or is_foreign(text[start:end], foreign):
+            continue
         whole = end - start <= MAX_SENTENCE and cues <= MAX_CUES
-        while cues and start < end:
+        while start < end:
             stop = end if whole else _cut(text, start, end)
-            if any(candidate_cues(text[start:stop])):
-                yield Passage(start, text[start:stop].rstrip(), whole)
+            piece = text[start:stop].rstrip()
+            needs_parse = bool(cues) and any(candidate_cues(piece))
+            if needs_parse or (others and piece):
+                first, last = plain.span_with_tags(start, start + len(piece))
+                yield Passage(first, source[first:last], whole, needs_parse)
             start = stop
 
 

@@ -30,6 +30,17 @@ _OPENERS = word_set("""
     nothing none neither nor do don does doesn did didn is isn are aren was wasn were can cannot
     could would should please let some many most all each every both also instead later thus
     therefore despite during such other several unlike until once today only""")
+#: Words that a lone capital completes, so that it is no initial: "vitamin D", "Elizabeth I".
+_LETTERED = word_set("""
+    war vitamin vitamins hepatitis influenza type class grade group plan part phase stage section
+    appendix annex exhibit schedule figure table option category level size model series block
+    building wing gate terminal platform zone room unit row lot apartment suite tier factor
+    protein complex chapter volume book act title division medicare generation gen letter point
+    line route drive column version team strep""")
+_REIGNING = word_set("""
+    elizabeth charles james napoleon francis richard edward henry william george mary peter
+    alexander nicholas constantine darius philip louis frederick ferdinand leopold otto paul pius
+    malcolm wilhelm catherine isabella""")
 #: Words after which a line is plainly unfinished.
 _UNFINISHED = word_set("""
     the a an of and or but nor than as its their our your my from with by into between at for to
@@ -59,6 +70,8 @@ _FIRST_WORD = re.compile(r"[\s>]*+(?P<marks>[^\w]{0,6})(?P<word>\w*)(?P<dot>\.?)
 _SPEAKER = re.compile(
     r"\s+(?:[A-Z][\w.]*\s+){1,3}(?:said|says|asked|asks|cried|shouted|replied|wrote|whispered)[.,]"
 )
+#: A line of a form: "pets: no"
+_FIELD = re.compile(r"\w+(?: \w+){0,2}: ")
 #: "Matt. 24:15"
 _VERSE = re.compile(r"\s+\d+:\d")
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"'”’»)\]*_ ]*$")
@@ -143,6 +156,8 @@ def _is_wrapped(above: str, below: str, layout: _Layout) -> bool:
     last, first = _last_word(above, len(above)), _first_word(below, 0)["word"]
     if _ends_in_stop(above) or above[-1] in ",;(–—-":
         return True  # the rules for stops decide
+    if _FIELD.match(above) and _FIELD.match(below):
+        return False
     if first.islower():
         return layout.cased or last in _UNFINISHED | _AUXILIARIES or first in _CONTINUING
     # A wrapped line is one on which the next word had no room.
@@ -214,6 +229,18 @@ def _is_boundary(text: str, start: int, stop: re.Match[str], following: re.Match
     if key in _TRAILING or dotted or (len(word) == 1 and word.isalpha()):
         if following["dot"] and len(first) == 1:  # "J. A. Smith"
             return False
+        if len(word) == 1 and word.isupper() and first[:1].isupper():
+            label = _last_word(text, stop.start() - 2).lower()
+            # "Charles I. Farmers", but "Paul V. McNutt" and "George I. Smith"
+            common = first.endswith(("ers", "ment", "ly", "ing", "ed", "ple", "ts", "ies", "tion"))
+            if label in _LETTERED or (
+                label in _REIGNING and (word == "I" or (word in "VX" and common))
+            ):
+                return True
+            if word == "I" and label in _AUXILIARIES | {"than", "and"}:  # "So did I."
+                return True
+            if label in ("in", "or", "and", "than", "a", "an") and common:  # "written in C."
+                return True
         return _is_opener(first) or (first == "I" and key != "st")
     if first.islower() and not lower_case_text:  # an abbreviation that no list has
         return word.islower() and len(word) > 3

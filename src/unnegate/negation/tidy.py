@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from unnegate.negation.words import APOSTROPHES, BARE_CONTRACTION, CUE_WORD
+from unnegate.negation.markup import Plain
+from unnegate.negation.words import APOSTROPHES, BARE_CONTRACTION, CUE_WORD, lower_case
 
 _A = f"[{APOSTROPHES}]"
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
@@ -20,13 +21,19 @@ _UNTIDY = re.compile(
 )
 _REPLACEMENTS = {"drop": "", "space": " ", "quote": '"', "apostrophe": "'"}
 _LOWER_CASE_WORD = re.compile(
-    r"(?<!\S)(?!(?:an?|the|of|for|to|in|on|at|by|and|or|but|with|from|as)\b)[a-z]"
+    r"(?<!\S)(?!(?:an?|the|of|for|to|in|on|at|by|and|or|but|with|from|as)\b)[a-z](?![A-Z/])"
 )
 _SHOUTED = re.compile(r"\b[A-Z][A-Z']+\b(?: +[A-Z][A-Z']*\b)*")
 
 
 def tidy(sentence: str) -> tuple[str, Sequence[int]]:
     """Return the sentence in plain spacing, marks and case, with each character's origin."""
+    plain = Plain(sentence)
+    text, origins = _tidy(plain.text)
+    return text, origins if plain.text is sentence else [plain.origins[at] for at in origins]
+
+
+def _tidy(sentence: str) -> tuple[str, Sequence[int]]:
     pieces: list[str] = []
     origins: list[int] = []
     done = 0
@@ -58,11 +65,6 @@ def _quieten(text: str) -> str:
     return re.sub(r"\bi\b", "I", text[0] + quiet[1:])
 
 
-def lower_case(text: str) -> str:
-    """Return a text in lower case and at its own length, which "İ" would add to."""
-    return text.replace("İ", "i").lower()
-
-
 def _shouts_cue(capitals: str) -> bool:
     # Alone, "NO" and "NOR" are as often nitric oxide and a logic gate.
     return bool(CUE_WORD.search(capitals)) and capitals not in ("NO", "NOR")
@@ -70,6 +72,5 @@ def _shouts_cue(capitals: str) -> bool:
 
 def is_headline(text: str) -> bool:
     """Tell whether a whole sentence has a title's capitals: "Senate Does Not Pass the Bill"."""
-    return (
-        not _LOWER_CASE_WORD.search(text) and len(text.split(None, 2)) > 1 and text[-1] not in '."”'
-    )
+    quotes = text.rstrip(".").endswith(('"', "”"))
+    return not _LOWER_CASE_WORD.search(text) and len(text.split(None, 2)) > 1 and not quotes

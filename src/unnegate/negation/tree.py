@@ -10,13 +10,13 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from unnegate.negation.inflection import lemmatize
-from unnegate.negation.tidy import is_headline, lower_case
-from unnegate.negation.words import APOSTROPHES, word_set
+from unnegate.negation.markup import Plain, character_end
+from unnegate.negation.tidy import is_headline
+from unnegate.negation.words import STRAIGHT, lower_case, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 #: What spaCy's tokenizer leaves in one piece: "isn´t", "daren't".
 _FUSED = re.compile(r"[a-z]+(?=n't$)|can(?=not$)")
 _CONJUNCTIONS = word_set("and but because since so although though as when while if unless")
@@ -123,8 +123,9 @@ class Sentence:
 
     def __init__(self, text: str, words: list[Word]) -> None:
         self.text, self.words = text, words
-        self.is_shouted = text.isupper()
-        self.is_headline = is_headline(text)
+        shown = Plain(text).text
+        self.is_shouted = shown.isupper()
+        self.is_headline = is_headline(shown)
         self.is_question = any(word.norm == "?" for word in words)
 
 
@@ -135,7 +136,7 @@ def build_sentence(
     words: list[Word] = []
 
     def add(norm: str, start: int, tag: str, dep: str) -> Word:
-        end = origins[min(start + len(norm), len(origins)) - 1] + 1
+        end = character_end(text, origins[min(start + len(norm), len(origins)) - 1])
         start = origins[max(start, 0)]
         words.append(Word(text[start:end], norm, start, end, tag, dep, len(words)))
         return words[-1]
@@ -144,7 +145,7 @@ def build_sentence(
     for token in tokens:
         if token.is_space:
             continue
-        norm, start = lower_case(token.text).translate(_STRAIGHT), token.idx - shift
+        norm, start = lower_case(token.text).translate(STRAIGHT), token.idx - shift
         stem = match[0] if (match := _FUSED.match(norm)) else norm
         word = add(stem, start, token.tag_, token.dep_)
         copies[token.i] = word, token

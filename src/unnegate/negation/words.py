@@ -1,9 +1,10 @@
-"""The words that can be negation cues, found without a parser."""
+"""The words that an answer may not contain. What counts as a negation is in cues.toml."""
 
 import re
 from collections import Counter
 
 APOSTROPHES = "'’‘ʼ`´′＇"
+STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 #: Contractions that people type without their apostrophe.
 BARE_CONTRACTION = (
     r"(?:do|does|did|is|are|was|were|ca|wo|sha|could|should|would|has|have|had|ai|must|need"
@@ -27,6 +28,11 @@ def cue_beyond(text: str, frame: str) -> str | None:
 def _plain(cue: str) -> str:
     """Return a cue's plain form: *isn't*, *isnt* and *cannot* all hold *not*."""
     return "not" if cue.lower().endswith("t") else cue.lower()
+
+
+def lower_case(text: str) -> str:
+    """Return a text in lower case and at its own length, which "İ" would add to."""
+    return text.replace("İ", "i").lower()
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -10,14 +10,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from unnegate.tokens import TOKEN
+
 PAD, START, END, UNKNOWN, FIRST_PLACEHOLDER = range(5)
 #: The longest sentence that a baseline reads or writes, in tokens.
 MAX_TOKENS = 100
 FIRST_WORD = FIRST_PLACEHOLDER + 48
 
 _FREQUENT_WORDS, _EDITED_WORDS = 200, 2000
-_CLITIC = r"n['’]t\b|(?<=\w)['’](?:s|re|ve|ll|d|m)\b"
-_TOKEN = re.compile(rf"(\s*)(\w+(?=n['’]t\b)|{_CLITIC}|\w+(?:-\w+|[.,:]\d+)*|\S)", re.IGNORECASE)
+_TOKEN = re.compile(rf"(\s*)({TOKEN.pattern})", TOKEN.flags)
 _CLOSING = re.compile(r"n't|'\w+|[.,;:!?%)\]”]")
 _OPENING = re.compile(r"[(\[“$£€]")
 

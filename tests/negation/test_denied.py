@@ -1,0 +1,180 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unnegate import Record
+from unnegate.negation.denial.concepts import is_denied
+from unnegate.negation.table import packaged_rows
+from unnegate.negation.words import word_set
+
+DEVELOPMENT = Path(__file__).parents[2] / "recipe" / "denied" / "development.jsonl"
+
+#: What is denied stands in brackets.
+MARKED = """
+The seller didn't [ship the right parts].
+No [redness], [warmth], [bruising] or [tenderness].
+No [murmurs], [rubs], [gallops].
+He has a limp, but no [pain].
+No [headache] but has a sore throat.
+No [swelling], although the joint is still painful.
+No [fever], mild cough.
+No [pericardial or pleural effusions] are seen.
+There is no [fluid in the pelvis].
+No [cracks] in the walls or ceiling.
+No [change] in the rash.
+Denies [nausea], reports chills.
+Negative for [fracture], [bleed], and [mass effect].
+Denies any [symptoms] including [fever] or [cough].
+The test for [influenza] was negative.
+[Pneumonia] was ruled out.
+Pneumonia cannot be [ruled out].
+He does not [deny] chest pain.
+No [allergies] except penicillin.
+[Allergies]: none
+[Pool]: no | Garage: yes
+[Tobacco]: denies
+hotels without a [pool] near the beach
+flat, no [garden], close to station
+burger no [onions] extra pickles
+all fruit except [bananas] and [grapes]
+phones other than [iphone]
+non-[dairy] creamer
+[nut]- and [dairy]-free cake
+[gluten] free bread
+The abdomen is non[tender].
+[Batteries] and [cables] are not included.
+Towels are provided, but [sheets] are not.
+Not included: [flights], [extra bags]
+It does not come with a [box] or [papers].
+It lacks a [lid].
+[Smoke detector] missing in the hallway.
+No pages are [missing].
+The leak has not been [repaired].
+The owner did not [fix] the leak.
+The leak was not [found].
+None of the outlets are [grounded].
+The furnace fails to [ignite].
+She does not [smoke] or [drink alcohol].
+I don't think the bus is [late].
+She never [leaves] without her keys.
+It has neither [heat] nor [light].
+portrait, no [glasses], red hair, soft lighting
+lake --no [boats], [tall buildings]
+It is not gluten free.
+It is not without risk.
+"""
+
+
+def denied(record):
+    return [record.text[start:end] for each in record.negations for start, end in each.denied]
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+@pytest.mark.parametrize("marked", MARKED.strip().splitlines())
+def test_what_is_denied(unnegator, marked, case):
+    record = unnegator.analyze(case(re.sub(r"[][]", "", marked)))
+    assert record.negations
+    assert denied(record) == re.findall(r"\[(.*?)\]", case(marked))
+
+
+FALSE_FRIENDS = """
+Send it without delay.
+That goes without saying.
+CT with and without contrast
+Feel free to call; parking is free of charge.
+A carefree, toll-free, hands-free day.
+It is nonsense, nonetheless.
+We were missing you.
+It is perfect except for a scratch.
+Admitted to rule out sepsis.
+Sepsis must be ruled out.
+Gram negative rods and negative feedback.
+It fell below zero overnight.
+Set it in a sans serif face.
+He resolved to leave the no-fly zone.
+See https://example.com/without/sugar or `lacks(x)` today.
+"""
+
+
+@pytest.mark.parametrize("text", FALSE_FRIENDS.strip().splitlines())
+def test_false_friends(unnegator, text):
+    assert unnegator.analyze(text).negations == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "cue", "form", "counterpart"),
+    [
+        ("Hotels Without A Pool", "Without", "lexical", "Hotels With A Pool"),
+        ("NEGATIVE FOR ANY EFFUSION", "NEGATIVE FOR", "lexical", "POSITIVE FOR EFFUSION"),
+        ("Pool: no", "no", "lexical", "Pool: yes"),
+        ("He left without paying.", "without", "lexical", None),
+        ("a flat without any garden", "without", "lexical", None),
+        ("It fails to start.", "fails to", "lexical", None),
+        ("non-dairy creamer", "non-", "affix", None),
+        ("sugar-free gum", "-free", "affix", None),
+    ],
+)
+def test_cue_form_and_counterpart(unnegator, text, cue, form, counterpart):
+    record = unnegator.analyze(text)
+    [negation] = record.negations
+    assert (text[slice(*negation.cue[0])], negation.form) == (cue, form)
+    assert negation.counterpart == counterpart
+    assert Record.from_dict(json.loads(json.dumps(record.to_dict()))) == record
+
+
+def test_each_line_of_a_form_is_its_own_field(unnegator):
+    assert denied(unnegator.analyze("pets: no\nparking: yes\nlift: none")) == ["pets", "lift"]
+
+
+@pytest.mark.parametrize(
+    ("text", "concept", "expected"),
+    [
+        ("No rash.", "No rash", True),
+        ("No cracks in the wall.", "cracks in the wall", True),
+        ("No cracks in the wall.", "the wall", False),
+        ("Dry skin without rash.", "Dry skin without rash", False),
+        ("non-dairy creamer", "non-dairy creamer", False),
+        ("The abdomen is nontender.", "nontender", False),
+    ],
+)
+def test_a_marked_concept(unnegator, text, concept, expected):
+    assert is_denied(concept, text.index(concept), unnegator.analyze(text).negations) is expected
+
+
+def test_the_development_texts_stay_right(unnegator):
+    rows = [json.loads(line) for line in DEVELOPMENT.read_text("utf-8").splitlines()]
+    verdicts = [
+        is_denied(record.text[start:end], start, record.negations) == (label == "absent")
+        for record in unnegator.pipe(rows, interpret=False)
+        for label in ("absent", "present")
+        for start, end in record.extra[label]
+    ]
+    assert sum(verdicts) / len(verdicts) > 0.99
+
+
+WORDS = [
+    *packaged_rows(),
+    *sorted(
+        word_set("""no not never none the a any pool rash pets is are be to of in and or but
+    such as including
+    has do free non included that , , . : - / ( ) " <b> </b> <br> &amp; &#39; İ \u200b""")
+    ),
+]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from([" "] * 6 + ["", "\n"]))))
+def test_any_jumble_of_cues_gives_sound_spans(unnegator, words):
+    text = "".join(word + space for word, space in words)
+    negations = unnegator.analyze(text).negations
+    assert [each.cue for each in negations] == sorted(each.cue for each in negations)
+    for negation in negations:
+        start, end = negation.sentence
+        edges = [start, *(edge for span in negation.denied for edge in span), end]
+        assert edges == sorted(edges)
+        assert all(text[slice(*span)].strip() for span in (*negation.cue, *negation.denied))
+        assert negation.form == "word" or negation.denied
