@@ -1,3 +1,4 @@
+import bz2
 import csv
 import gzip
 import io
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unnegate import InputError, read_records
+from unnegate.evaluation.ratings import read_ratings
 from unnegate.formats import plain, source
 from unnegate.formats.jsonl import read_objects
 
@@ -165,6 +167,82 @@ def test_json_lines_carry_context_and_other_fields(read):
     assert record.to_dict()["id"] == [1] and record.to_dict()["after"] == ""
 
 
+@pytest.mark.parametrize("name", ["a.json", "a"])
+@pytest.mark.parametrize(
+    "dump",
+    [
+        json.dumps,
+        lambda rows: json.dumps(rows, indent=1).replace("\n", "\r\n"),
+        lambda rows: "\ufeff" + json.dumps([row["text"] for row in rows], indent=1),
+        lambda rows: json.dumps([row["text"] for row in rows]),
+        lambda rows: "\n".join(json.dumps(row, indent=2) for row in rows),
+    ],
+)
+def test_json_as_programs_save_it(read, name, dump):
+    assert texts(read(name, dump([{"text": FIRST}, {"text": SECOND}]))) == [FIRST, SECOND]
+
+
+def test_an_array_on_one_line_may_be_longer_than_a_row(read):
+    rows = [{"text": "é" * 100_000}] * 20
+    assert texts(read("a.json", json.dumps(rows))) == ["é" * 100_000] * 20
+
+
+def test_a_missing_or_null_text_is_an_empty_record(read):
+    content = '{"id": 1}\n{"id": 2, "body": null}\n{"body": NaN}\n{"body": 42}\n{"body": "No."}\n{}'
+    records = read("a.jsonl", content, column="body")
+    assert texts(records) == ["", "", "", "42", "No.", ""] and records[0].extra["id"] == 1
+
+
+@pytest.mark.parametrize("head", ["id,text", "id;Text", "id\ttext", "id, text", '"id","text"'])
+def test_a_table_is_known_without_its_extension(read, head):
+    separator = head.strip('"id')[0]
+    assert texts(read("a", f"{head}\n1{separator}No.\n2{separator}Yes.\n")) == ["No.", "Yes."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Call, text, or email\nus, but not now",
+        "yes,no",
+        '["No", he said]',
+        "[\nnot so",
+        "Text\nNo.",
+    ],
+)
+def test_prose_is_taken_for_no_table_or_json(read, text):
+    assert texts(read("a", text)) == [text]
+
+
+def test_a_single_column_keeps_its_empty_rows(read):
+    assert texts(read("a.csv", 'text\n\nNo.\n \n\nYes.\n""\n\n')) == [
+        "",
+        "No.",
+        " ",
+        "",
+        "Yes.",
+        "",
+    ]
+
+
+def test_quotes_in_tsv_join_lines_but_never_whole_cells(read):
+    content = 'text\tnote\n"Two\r\nlines"\ta\n"Not so\tat 5"\n'
+    assert texts(read("a.tsv", content)) == ["Two\r\nlines", '"Not so']
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_byte_order_mark_gives_the_encoding(read, codec, encoding):
+    assert texts(read("a.tsv", "\ufefftext\nisn’t".encode(codec), encoding=encoding)) == ["isn’t"]
+
+
+@pytest.mark.parametrize("content", [b"output\ncaf\xe9", b"id,text\n1,a"])
+def test_a_reader_without_options_advises_none(tmp_path, content):
+    (tmp_path / "a.csv").write_bytes(content)
+    with pytest.raises(InputError, match=r"UTF-8|header row") as caught:
+        read_ratings(tmp_path / "a.csv")
+    assert " --" not in str(caught.value)
+
+
 def test_gzip_and_other_encodings(read):
     assert texts(read("a.jsonl.gz", gzip.compress(b'{"text": "No."}'))) == ["No."]
     for encoding in ("cp1252", "utf-16"):
@@ -180,6 +258,17 @@ def test_an_empty_file_has_no_records(read, name):
     ("name", "content", "message"),
     [
         ("a.txt", "isn’t".encode("cp1252"), "--encoding"),
+        ("a.docx", b"PK\3\4", "a Word document"),
+        ("a.xlsx", b"PK\3\4", "an Excel workbook: save it as .csv"),
+        ("a.txt", b"%PDF-1.4\nIt is not.", "a PDF document"),
+        ("a.txt.bz2", bz2.compress(b"No."), "bzip2: unpack"),
+        ("a.csv", gzip.compress(b"text"), "gzip"),
+        ("a.tsv", 'id\ttext\n1\ta\n2\t"Not so\n3\tb\n4\tat 5"\n', "line 3: the quote .* line 5"),
+        ("a.tsv", 'text\n"Not so\nb\nat 5"\n', "line 2: the quote"),
+        ("a.json", '[\n{"text": "a"},\n{"text": oops}\n]', "line 3: the JSON is malformed"),
+        ("a.json", '[{"text": "a"}, {"text": "b"}', "cut short"),
+        ("a.json", '[{"text": "a"}\n{"text": "b"}]', "line 2: .* lacks a comma"),
+        ("a", "id,review\n1,Not so.\n", "--column.*'review'"),
         ("a.txt", "isn't".encode("utf-16-le"), "--encoding"),
         ("a.txt", b"\x89PNG\0\0", "binary"),
         ("a.txt.gz", gzip.compress(b"It is not." * 99)[:-9], "cannot read"),
@@ -187,7 +276,7 @@ def test_an_empty_file_has_no_records(read, name):
         ("a.jsonl", "[1]", "line 1: expected one JSON object"),
         ("a.jsonl", '{"a":' * 100_000, "line 1"),
         ("a.jsonl", '{"body": "a"}', "line 1: no field 'text'.*--column.*'body'"),
-        ("a.jsonl", '{"text": null}', "line 1: 'text' must be a string"),
+        ("a.jsonl", '{"text": []}', "line 1: 'text' must be a string"),
         ("a.jsonl", '{"text": "a", "before": 3}', "line 1: 'before'"),
         ("a.csv", "Title\nid;review\n1;a\n", "--column.*'id', 'review'"),
         ("a.csv", "id,text\n1,a\n2,not red, but blue\n", "line 3: 3 cells"),
@@ -239,14 +328,23 @@ def test_any_file_gives_records_or_one_clear_line(read, name, content):
         assert name in str(error) and "\n" not in str(error)
 
 
-CELLS = st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff"))
+CELLS = st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"))
 
 
 @given(st.lists(CELLS), st.sampled_from(",;\t"))
 def test_what_a_spreadsheet_saves_is_read_back(read, cells, separator):
     saved = io.StringIO()
     csv.writer(saved, delimiter=separator).writerows([("id", "text"), *enumerate(cells)])
-    assert texts(read("a.csv", saved.getvalue())) == cells
+    try:
+        assert texts(read("a.csv", saved.getvalue())) == cells
+    except InputError as error:
+        assert separator == "\t" and "the quote here" in str(error)
+
+
+@given(st.lists(st.dictionaries(st.sampled_from("ab"), CELLS)), st.none() | st.integers(0, 2))
+def test_a_json_array_is_read_back(read, rows, indent):
+    rows = [{**row, "text": str(row)} for row in rows]
+    assert [each.extra for each in read("a.json", json.dumps(rows, indent=indent))] == rows
 
 
 @given(CELLS)

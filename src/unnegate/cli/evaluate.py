@@ -84,9 +84,13 @@ def evaluate(
 def _run(unnegator: Unnegator, items: Sequence[Item]) -> list[str]:
     # Only a corpus gives cues, and only a corpus is trained on.
     if seen := sum(bool(item.cues) and item.split == "train" for item in items):
+        others = {item.split for item in items if item.references}
+        unseen = next((each for each in ("test", "dev") if each in others), None)
+        advice = f"add --split {unseen}" if unseen else "score it on other sentences too"
         log.info(
-            "The training split holds %s of these: a model may have seen them, so add --split test",
+            "The training split holds %s of these: a model may have seen them, so %s",
             f"{seen:,}",
+            advice,
         )
     if unnegator.model and is_baseline(unnegator.model):
         from unnegate.generator.baseline.model import Baseline

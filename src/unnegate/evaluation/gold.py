@@ -133,6 +133,8 @@ def read_outputs(path: str | Path, items: Sequence[Item]) -> list[str]:
             if record.text != item.text:
                 raise InputError(f"record {number} of {source.name} has another text than its row")
         return list(map(Item.output_in, items, records))
+    while len(lines) > len(items) and not lines[-1].strip():
+        lines.pop()
     _check_length(source, len(lines), "lines", len(items))
     return list(map(one_line, lines))
 

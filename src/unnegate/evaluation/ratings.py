@@ -136,7 +136,13 @@ def parse_rating(row: _Row) -> Rating:
 def _ratings(source: Source) -> Iterator[tuple[str, Rating]]:
     tabular = source.suffix in _SEPARATORS
     rows: list[tuple[int, dict[str, Any]]]
-    rows = list(numbered_rows(source, ["output"]) if tabular else numbered_objects(source))
+    if tabular:
+        advice = "give the sheet's header row"
+        rows = list(
+            numbered_rows(source, ["output"], tabbed=source.suffix == ".tsv", advice=advice)
+        )
+    else:
+        rows = list(numbered_objects(source))
     if rows and holds_records(source, rows[0][1], unless="output"):
         yield from _from_corpus(source)
         return

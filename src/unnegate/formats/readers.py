@@ -1,18 +1,19 @@
 """A file of any supported format as records."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from unnegate.errors import InputError
 from unnegate.formats.inline import STRUCK
-from unnegate.formats.jsonl import numbered_objects
+from unnegate.formats.jsonl import numbered_objects, through_first_text
 from unnegate.formats.plain import Splitter, cut, paragraphs
-from unnegate.formats.source import Source
+from unnegate.formats.source import FOREIGN, Source
 from unnegate.formats.streaming import with_pauses
-from unnegate.formats.tables import choose, fold, listing, numbered_rows
+from unnegate.formats.tables import choose, fold, is_table, listing, may_be_header, numbered_rows
 from unnegate.records import Record
 
 
@@ -37,28 +38,33 @@ SUFFIXES = {
 _COLUMNS = ("text", "sentence")
 #: Seconds of silence after which a pipe's paragraph is taken as finished.
 _PAUSE = 1.0
-_OBJECT = re.compile(r'\s*\{\s*"(?:[^"\\]|\\.)*"\s*:')
+#: A file with no text in this many first rows is taken to have it under another name.
+_TEXTLESS_ROWS = 10_000
+_STRING = r'"(?:[^"\\]|\\.)*+"\s*+'
+_OBJECT = rf"\{{\s*{_STRING}:"
+_ARRAY = rf"\[\s*(?:{_OBJECT}|\{{\s*\Z|{_STRING},\s*(?:\"|null|\Z)|(?:{_STRING})?\]\s*\Z)"
+_JSON = re.compile(rf"\s*(?:{_OBJECT}|{_ARRAY})")
 
 
 def read(
     source: Source, split: Splitter, format: Format | None = None, column: str | None = None
 ) -> Iterator[Record]:
-    """Yield a file's records. Its extension gives the format, or else its first line does."""
+    """Yield a file's records. Its extension gives the format, or else its first lines do."""
+    if format is None and source.suffix in FOREIGN:
+        raise InputError(f"{source.name} is {FOREIGN[source.suffix]}")
     format = format or SUFFIXES.get(source.suffix)
     wanted = [column] if column else _COLUMNS
     pieces = source.pieces()
     if format is None:
-        head = _through_first_text(pieces)
+        head = through_first_text(pieces)
+        format = _guess(head, pieces, wanted) or (Format.CSV if column else None)
         pieces = chain(head, pieces)
-        if head and _OBJECT.match(head[-1].removeprefix("\ufeff")):
-            format = Format.JSONL
     if format == Format.JSONL:
         source.ragged = True
-        for number, fields in numbered_objects(source, pieces):
-            yield _record(source, number, fields, wanted)
+        yield from _records(source, numbered_objects(source, pieces, bare=wanted[0]), wanted)
     elif format in (Format.CSV, Format.TSV):
-        for number, fields in numbered_rows(source, wanted):
-            yield _record(source, number, fields, wanted)
+        rows = numbered_rows(source, wanted, pieces, tabbed=format == Format.TSV)
+        yield from _records(source, rows, wanted)
     elif column:
         raise InputError(
             f"--column needs a table, but {source.name} is read as text: add --format csv"
@@ -74,26 +80,45 @@ def read(
         yield from map(Record, paragraphs(timed, split, by_line=format == Format.LINES))
 
 
-def _through_first_text(pieces: Iterator[str]) -> list[str]:
-    head = []
-    for piece in pieces:
-        head.append(piece)
-        if piece.removeprefix("\ufeff").strip():
+def _guess(head: list[str], rest: Iterator[str], wanted: Sequence[str]) -> Format | None:
+    """Tell JSON and tables from prose. Any further line that this takes is added to ``head``."""
+    first = head[-1].removeprefix("\ufeff") if head else ""
+    if _JSON.match(first):
+        return Format.JSONL
+    opens = first.strip() in ("[", "{")
+    if not (opens or may_be_header(first, wanted)):
+        return None
+    head.append(second := next(rest, ""))
+    if opens:
+        return Format.JSONL if _JSON.match(first + second) else None
+    return Format.CSV if is_table(first, second, wanted) else None
+
+
+def _records(
+    source: Source, rows: Iterator[tuple[int, dict[str, Any]]], wanted: Sequence[str]
+) -> Iterator[Record]:
+    """Yield each row's record. Some rows may lack the text, but if all do, its name is wrong."""
+    head, name = [], None
+    for row in islice(rows, _TEXTLESS_ROWS):
+        head.append(row)
+        if name := choose(list(row[1]), wanted):
             break
-    return head
-
-
-def _record(source: Source, line: int, fields: dict[str, Any], wanted: Sequence[str]) -> Record:
-    name = choose(list(fields), wanted)
-    if name is None:
+    if head and name is None:
+        line, fields = head[0]
         raise source.error(
             line,
             f"no field '{wanted[0]}': choose one with --column (found: {listing(list(fields))})",
         )
-    try:
-        return record_of(fields, name)
-    except InputError as error:
-        raise source.error(line, str(error)) from None
+    for line, fields in chain(head, rows):
+        key = choose(list(fields), wanted) or name or ""
+        value = fields.get(key)
+        if not isinstance(value, str | list | dict):
+            # pandas saves an empty cell as null or NaN, and the text "42" as a number.
+            fields[key] = "" if value is None or value != value else json.dumps(value)
+        try:
+            yield record_of(fields, key)
+        except InputError as error:
+            raise source.error(line, str(error)) from None
 
 
 def record_of(fields: dict[str, Any], name: str = "text") -> Record:

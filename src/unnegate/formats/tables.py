@@ -1,6 +1,7 @@
 """Reading CSV and TSV as spreadsheets and scripts save them."""
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from unnegate.formats.source import MAX_ROW, Source
 #: The header may stand this far down, below a title and notes.
 HEADER_LINES = 30
 _SEPARATORS = ",;\t|"
+_NAME = re.compile(r"(?:[^\W\d][^\s!?]*(?: [^\s!?]+){0,3}(?<![.:]))?")
 
 
 class _Header(NamedTuple):
@@ -21,14 +23,20 @@ class _Header(NamedTuple):
     """A space follows each separator, as in a table typed by hand."""
 
 
-def numbered_rows(source: Source, wanted: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each row that has content, with the number of its line.
+def numbered_rows(
+    source: Source,
+    wanted: Sequence[str],
+    pieces: Iterator[str] | None = None,
+    tabbed: bool = False,
+    advice: str = "choose one with --column, or add a header row",
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row with the number of its line, from ``pieces`` if reading has begun.
 
     The header is the row that names a ``wanted`` column, and the separator is the one that
-    splits it, so that commas in the text have no say.
+    splits it, so that commas in the text have no say. A ``tabbed`` table is called TSV.
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
-    lines, head = source.lines(), list[str]()
+    lines, head = source.lines(pieces), list[str]()
     header = None
     for line in islice(lines, HEADER_LINES):
         head.append(line)
@@ -39,9 +47,9 @@ def numbered_rows(source: Source, wanted: Sequence[str]) -> Iterator[tuple[int, 
         header = _below_title(header, head, wanted) or header
     if header is None:
         if "".join(head).strip():
-            raise _no_header(source, head, wanted)
+            raise _no_header(source, head, wanted, advice)
         return
-    rows = _rows(source, chain(head[header.line :], lines), header)
+    rows = _rows(source, chain(head[header.line :], lines), header, tabbed)
     # A separator that only ends each line makes no column.
     sample = [] if header.cells[-1] else list(islice(rows, HEADER_LINES))
     width = max(map(_width, [header.cells, *(cells for _, cells in sample)]))
@@ -50,6 +58,7 @@ def numbered_rows(source: Source, wanted: Sequence[str]) -> Iterator[tuple[int, 
         raise source.error(header.line, f"two columns are named '{choose(names, wanted)}'")
     # A table copied from a chat or a README brings its code fence along.
     fenced = any(line.startswith("```") for line in head[: header.line])
+    blank: list[int] = []
     for number, cells in chain(sample, rows):
         if _width(cells) > len(names):
             raise source.error(
@@ -57,8 +66,31 @@ def numbered_rows(source: Source, wanted: Sequence[str]) -> Iterator[tuple[int, 
                 f"{len(cells)} cells under a header of {len(names)}; "
                 f"a cell that holds {header.separator!r} needs quotes round it",
             )
-        if _width(cells) and not (fenced and cells == ["```"]):
+        # In a single column, a blank line is an empty cell, unless it only ends the file.
+        if len(names) == 1 and not cells:
+            blank.append(number)
+        elif (_width(cells) or len(names) == 1) and not (fenced and cells == ["```"]):
+            yield from ((each, {names[0]: ""}) for each in blank)
+            blank.clear()
             yield number, dict(zip(names, cells + [""] * len(names), strict=False))
+
+
+def may_be_header(line: str, wanted: Sequence[str]) -> bool:
+    """Tell whether a line holds only the names of columns, where it might also be prose."""
+    separator, cells = _splits(line)[0]
+    if not all(map(_NAME.fullmatch, cells)):
+        return False
+    if f"{separator} " in line:  # "Call, text, or email" has a space within a cell.
+        return bool(choose(cells, wanted)) and not any(" " in cell for cell in cells)
+    return sum(map(bool, cells)) > 1 or any(name in cells for name in wanted)
+
+
+def is_table(header: str, row: str, wanted: Sequence[str]) -> bool:
+    """Tell whether the line below a possible header bears it out."""
+    separator, cells = _splits(header)[0]
+    if len(cells) == 1 or choose(cells, wanted):
+        return len(cells) > 1 or bool(row.strip())
+    return row.count(separator) >= len(cells) - 1
 
 
 def choose(names: Sequence[str], wanted: Sequence[str]) -> str | None:
@@ -77,7 +109,9 @@ def fold(name: str) -> str:
     return " ".join(name.replace("_", " ").replace("-", " ").casefold().split())
 
 
-def _rows(source: Source, lines: Iterator[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    source: Source, lines: Iterator[str], header: _Header, tabbed: bool
+) -> Iterator[tuple[int, list[str]]]:
     taken: list[str] = []
 
     def taking() -> Iterator[str]:
@@ -106,7 +140,18 @@ def _rows(source: Source, lines: Iterator[str], header: _Header) -> Iterator[tup
             cells = [line] if lone else line.split("\t")
         if lone and len(cells) > 1:
             cells = ["".join(taken).rstrip("\r\n")]
-        yield number, [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
+        tabs = len(header.cells) - 1
+        if header.separator == "\t" or (lone and tabbed):
+            # Quotes are often just text in TSV, so two of them may enclose whole cells or rows.
+            if len(taken) > 1 and sum(line.count("\t") >= tabs for line in taken) > 1:
+                raise source.error(
+                    number,
+                    f"the quote here may open a cell that ends on line {number + len(taken) - 1}, "
+                    "or be part of the text: save the table as CSV, with such cells in quotes",
+                )
+            if len(taken) == 1 and len(cells) <= tabs == taken[0].count("\t"):
+                cells = taken[0].rstrip("\r\n").split("\t") if cells else []
+        yield number, cells
 
 
 def _read_header(number: int, line: str, wanted: Sequence[str]) -> _Header | None:
@@ -164,12 +209,11 @@ def _unique(cells: list[str]) -> list[str]:
     return list(names)
 
 
-def _no_header(source: Source, head: list[str], wanted: Sequence[str]) -> InputError:
+def _no_header(source: Source, head: list[str], wanted: Sequence[str], advice: str) -> InputError:
     rows = [[cell for cell in _splits(line)[0][1] if cell] for line in head]
     cells = next((row for row in rows if len(row) > 1), None) or next(filter(None, rows), [])
     return InputError(
-        f"{source.name} has no column named '{wanted[0]}': choose one with --column, "
-        f"or add a header row (found: {listing(cells)})"
+        f"{source.name} has no column named '{wanted[0]}': {advice} (found: {listing(cells)})"
     )
 
 
