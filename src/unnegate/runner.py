@@ -75,10 +75,10 @@ def map_shards(
 
 
 def available_cores() -> int:
-    """Return the number of cores that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Return the cores that this process may use, within a container's or Dask worker's share."""
+    from joblib import cpu_count
+
+    return min(cpu_count(), _Call.threads or cpu_count())
 
 
 class _Pool:
@@ -248,8 +248,14 @@ class _Cluster:
 class _Call:
     """A call that Dask cannot look into: it would search a bare shard for tasks and keys."""
 
+    #: In a Dask worker, the number of threads that it was given.
+    threads: int | None = None
+
     def __init__(self, function: Callable[[Any], Any], shard: Any) -> None:
         self.function, self.shard = function, shard
 
     def __call__(self) -> Any:
+        from distributed import get_worker
+
+        _Call.threads = get_worker().state.nthreads
         return self.function(self.shard)

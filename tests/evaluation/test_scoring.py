@@ -24,10 +24,12 @@ ITEMS = [
     ),
 ]
 OUTPUTS = ["The seller shipped other parts.", "The door is open.", "", ITEMS[3].text]
-SENTENCES = st.lists(st.sampled_from(["a", "dog", "ran", "far", "."]), max_size=8).map(" ".join)
+SENTENCES = st.lists(
+    st.sampled_from(["a", "dog", "ran", "far", ".", "(a)", "(far", "dog,"]), max_size=8
+).map(" ".join)
 
 
-@settings(max_examples=15)
+@settings(max_examples=30)
 @given(st.lists(st.tuples(SENTENCES, st.lists(SENTENCES, min_size=1, max_size=3)), min_size=1))
 def test_overlap_equals_sacrebleu(rows):
     outputs, references = zip(*rows, strict=True)

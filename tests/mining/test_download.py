@@ -2,6 +2,8 @@
 
 import hashlib
 import threading
+import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -15,6 +17,11 @@ DATA = bytes(range(250)) * 4
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
+        server.agents.append(self.headers["User-Agent"])
+        if server.waits:
+            self.send_response(429)
+            self.send_header("Retry-After", server.waits.pop(0))
+            return self.end_headers()
         data = server.files.get(self.path.partition("?")[0])
         if data is None:
             return self.send_error(404)
@@ -39,9 +46,11 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setattr(download, "PAUSES", (0,))
+    monkeypatch.delenv("UNNEGATE_CONTACT", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.starts, server.cuts, server.ranges = {"/w.xml": DATA}, [], [], True
+        server.agents, server.waits = [], []
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
@@ -101,6 +110,40 @@ def test_a_checksum_list_gives_its_files_verified(server, fetch):
     server.files["/d/SHA256SUMS"] = b"0" * 64 + b"  ../w.xml\n"
     with pytest.raises(InputError, match="outside its folder"):
         fetch("/d/SHA256SUMS")
+
+
+def test_the_pause_that_a_server_asks_for_is_kept(server, fetch, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(download, "PAUSES", (1, 1, 1))
+    monkeypatch.setattr(download.time, "sleep", pauses.append)
+    server.waits = ["7200"]
+    with pytest.raises(InputError, match=r"429.*pause of 7,200 s"):
+        fetch()
+    server.waits = ["30", formatdate(time.time() + 500, usegmt=True), "soon"]
+    assert fetch() == [DATA]
+    assert pauses == [30, pytest.approx(450, abs=50), 1]
+
+
+def test_wikimedia_is_asked_only_with_contact_details(server, wiki, cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(download, "WIKIMEDIA", ("127.0.0.1",))
+    server.files["/w.xml"] = wiki
+    mine = ("mine", f"{server.url}/w.xml", "-o", tmp_path / "out", "--workers", 1)
+    assert "--contact" in cli(*mine).stderr
+    assert "one line" in cli(*mine, "--contact", "a\nb").stderr
+    assert not server.agents and not (tmp_path / "out").exists()
+    cli(*mine, "--contact", "me@example.org")
+    cli(*mine, env={"UNNEGATE_CONTACT": "you@example.org"})
+    assert [agent.split()[1] for agent in server.agents] == [
+        "(me@example.org)",
+        "(you@example.org)",
+    ]
+
+
+@pytest.mark.parametrize("path", ["/2026-08-01/", "/latest", "/w.xml.bz2"])
+def test_a_web_page_is_no_source(server, fetch, path):
+    server.files[path] = b"<html><title>Index</title>It is not a dump.</html>"
+    with pytest.raises(InputError, match="listing or another web page"):
+        fetch(path)
 
 
 def test_the_command_mines_a_url(server, wiki, cli, rows, tmp_path):

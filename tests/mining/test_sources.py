@@ -163,3 +163,26 @@ def test_a_text_file_beyond_the_page_limit_is_read_whole(tmp_path):
     count = MAX_PAGE // len(paragraph) + 1
     pages = pages_of(tmp_path / "book.txt", (paragraph * count).encode())
     assert sum(page.text.count("It is not so.") for page in pages) == 100 * count
+
+
+def test_a_folder_of_dumps_gives_each_page_once(tmp_path, wiki, cli, rows):
+    def of(site):
+        base = f"<siteinfo><base>https://{site}.example.org/wiki/Main</base></siteinfo><page>"
+        return wiki.replace(b"<page>", base.encode(), 1)
+
+    files = {
+        "en-pages-articles.xml": of("en"),
+        "en-pages-articles-multistream.xml.bz2": bz2.compress(of("en")),
+        "en-pages-articles-multistream-index.txt": b"600:1:It is not a page.",
+        "en-pages-articles.xml.bz2-rss.xml": b'<?xml version="1.0"?>\n<rss version="2.0"/>',
+        "en-abstract.xml.gz": gzip.compress(b"<feed></feed>"),
+        "simple-pages-articles.xml": of("simple"),
+        "a.txt": b"It is not so.",
+        "a.txt.gz": gzip.compress(b"It is not so."),
+    }
+    (tmp_path / "in").mkdir()
+    for name, data in files.items():
+        (tmp_path / "in" / name).write_bytes(data)
+    assert cli("mine", tmp_path / "in", "-o", tmp_path / "out", "--workers", 1).exit_code == 0
+    assert len(rows(tmp_path / "out" / "all.jsonl")) == 8 + 8 + 1
+    assert json.loads((tmp_path / "out" / "stats.json").read_text())["pages"]["mined"] == 17

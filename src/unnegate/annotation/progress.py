@@ -4,6 +4,7 @@ import json
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import Any
 
 from unnegate.annotation.labellers import all_labellers
@@ -46,19 +47,20 @@ def alpha(items: Iterable[Sequence[Any]], ordinal: bool = True) -> float | None:
     counts = Counter(label for labels in pairable for label in labels)
     if len(counts) < 2:
         return None
-    from nltk.metrics import AnnotationTask, binary_distance, interval_distance
-
     # The ordinal distance of two labels is the interval distance of their mid-ranks.
     ranks, below = {}, 0
     for label in sorted(counts):
         ranks[label] = below + counts[label] / 2
         below += counts[label]
-    data = [
-        (coder, item, ranks[label])
-        for item, labels in enumerate(pairable)
-        for coder, label in enumerate(labels)
-    ]
-    return AnnotationTask(data, interval_distance if ordinal else binary_distance).alpha()
+
+    def disagreement(labels: Counter[Any]) -> float:
+        distances = (
+            labels[a] * labels[b] * ((ranks[a] - ranks[b]) ** 2 if ordinal else 1)
+            for a, b in combinations(labels, 2)
+        )
+        return sum(distances) / (labels.total() - 1)
+
+    return 1 - sum(disagreement(Counter(each)) for each in pairable) / disagreement(counts)
 
 
 def _agreement(answers: Iterable[Any]) -> list[dict[str, Any]]:

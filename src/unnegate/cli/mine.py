@@ -32,6 +32,14 @@ def mine(
     parser: options.Parser = None,
     column: options.Column = None,
     encoding: options.Encoding = "utf-8",
+    contact: Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS",
+            help="Your email address or web page, sent with downloads. Wikimedia requires it. "
+            "Default: UNNEGATE_CONTACT.",
+        ),
+    ] = None,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace results that come from some other input.")
     ] = False,
@@ -104,6 +112,7 @@ def mine(
                 scheduler=scheduler,
                 encoding=encoding,
                 column=column,
+                contact=contact,
                 overwrite=overwrite,
                 progress=progress,
             )

@@ -137,10 +137,8 @@ def _ratings(source: Source) -> Iterator[tuple[str, Rating]]:
     tabular = source.suffix in _SEPARATORS
     rows: list[tuple[int, dict[str, Any]]]
     if tabular:
-        advice = "give the sheet's header row"
-        rows = list(
-            numbered_rows(source, ["output"], tabbed=source.suffix == ".tsv", advice=advice)
-        )
+        tabbed, advice = source.suffix == ".tsv", "give the sheet's header row"
+        rows = list(numbered_rows(source, ["output"], tabbed=tabbed, advice=advice))
     else:
         rows = list(numbered_objects(source))
     if rows and holds_records(source, rows[0][1], unless="output"):

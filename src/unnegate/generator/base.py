@@ -3,9 +3,11 @@
 import errno
 import json
 import logging
+import time
 from pathlib import Path
 
 from unnegate.models.cache import download_error
+from unnegate.models.retrying import MAX_WAIT, PASSING_FAULTS, PAUSES, retry_after
 
 BASE_MODEL = "google/flan-t5-large"
 #: The revisions that unnegate holds to, and the size of each download.
@@ -34,14 +36,24 @@ def weight_files(folder: Path) -> list[Path]:
 def base_folder(name: str, revision: str | None, download: Path) -> Path:
     """Find a base model on this machine, or else download it."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 
     if Path(name).is_dir():
         return Path(name)
     revision = revision or pinned_revision(name)
 
     def fetch(file: str) -> None:
-        hf_hub_download(name, file, revision=revision, local_dir=download)
+        # The hub's client retries a broken connection, but not a 503 in place of the file.
+        for pause in (*PAUSES, None):
+            try:
+                hf_hub_download(name, file, revision=revision, local_dir=download)
+                return
+            except HfHubHTTPError as error:
+                asked = retry_after(error.response.headers.get("Retry-After", ""))
+                passing = error.response.status_code in PASSING_FAULTS and asked <= MAX_WAIT
+                if pause is None or not passing:
+                    raise
+                time.sleep(max(pause, asked))
 
     hub_log = logging.getLogger("huggingface_hub")
     level = hub_log.level

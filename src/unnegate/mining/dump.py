@@ -3,8 +3,10 @@
 import bz2
 import gzip
 import re
+import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 from xml.parsers import expat
@@ -17,6 +19,7 @@ _MAX_DEPTH = 32
 _DECOMPRESSORS: dict[str, Any] = {".bz2": bz2.BZ2File, ".gz": gzip.open}
 #: The last two come from a declared encoding that expat lacks.
 _DAMAGE = (expat.ExpatError, OSError, EOFError, zlib.error, LookupError, ValueError)
+_ROOT = re.compile(rb"<(?:[\w.-]+:)?(\w[\w.-]*)[\s/>]")
 _REDIRECT = re.compile(r"\s*#redirect\b", re.IGNORECASE)
 # The oldest schemas list no namespaces, and before 0.6 only its title tells a page's own.
 _NAMESPACES = "media special user project wikipedia file image mediawiki template help category"
@@ -24,16 +27,54 @@ _NAMESPACES = "media special user project wikipedia file image mediawiki templat
 _FIELDS = {
     "page": ("title", "ns", "id"),
     "revision": ("text", "model", "timestamp"),
+    "siteinfo": ("base",),
     "namespaces": ("namespace",),
 }
 
 
-def read_dump(path: Path, advance: Callable[[int], None] = lambda _: None) -> Iterator[Page]:
-    """Yield every page, calling ``advance`` with the number of the file's bytes read so far."""
-    reader = _Reader(path)
+class Seen:
+    """The pages of the dumps read so far, in a temporary file since a wiki can have millions."""
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("")
+        self._db.execute("CREATE TABLE pages (wiki, name, PRIMARY KEY (wiki, name)) WITHOUT ROWID")
+        self.repeats = 0
+
+    def is_new(self, wiki: str, page: Page) -> bool:
+        """Tell whether a page comes for the first time. Within a known wiki, its id decides."""
+        key = wiki, page.id if wiki and page.id else f"{page.id} {page.title}"
+        if self._db.execute("SELECT 1 FROM pages WHERE wiki = ? AND name = ?", key).fetchone():
+            self.repeats += 1
+            return False
+        if page.text or page.skipped:  # A stub dump has no text, and must not hide a full one.
+            self._db.execute("INSERT INTO pages VALUES (?, ?)", key)
+        return True
+
+    def close(self) -> None:
+        """Delete the file."""
+        self._db.close()
+
+
+def is_other_xml(path: Path) -> bool:
+    """Tell XML whose root shows that it is no dump, such as the feed that announces one."""
+    with suppress(*_DAMAGE), path.open("rb") as raw:
+        root = _ROOT.search(_unpacked(path, raw).read(_BLOCK))
+        return bool(root and root[1] != b"mediawiki")
+    return False  # Reading it names the damage.
+
+
+def _unpacked(path: Path, raw: Any) -> Any:
+    decompress = _DECOMPRESSORS.get(path.suffix.lower())
+    return decompress(raw) if decompress else raw
+
+
+def read_dump(
+    path: Path, advance: Callable[[int], None] = lambda _: None, seen: Seen | None = None
+) -> Iterator[Page]:
+    """Yield each page not yet ``seen``, calling ``advance`` with the file's bytes read so far."""
+    reader = _Reader(path, seen)
     with path.open("rb") as raw:
-        decompress = _DECOMPRESSORS.get(path.suffix.lower())
-        stream = decompress(raw) if decompress else raw
+        stream = _unpacked(path, raw)
         while True:
             try:
                 block = stream.read1(_BLOCK)
@@ -55,8 +96,8 @@ def read_dump(path: Path, advance: Callable[[int], None] = lambda _: None) -> It
 class _Reader:
     """Expat handlers that hold one page at a time, and no more of it than the limit."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, seen: Seen | None) -> None:
+        self._path, self._seen, self._wiki = path, seen, ""
         self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartDoctypeDeclHandler = self._doctype
@@ -118,6 +159,8 @@ class _Reader:
             value, self._pieces = "".join(self._pieces), None
             if name == "namespace":
                 self._namespaces.add(value.lower())
+            elif name == "base":
+                self._wiki = value.partition("//")[2].rpartition("/")[0]  # its main page's folder
             else:
                 (self._revision if self._open[-1] == "revision" else self._fields)[name] = value
         elif name == "revision":
@@ -125,8 +168,10 @@ class _Reader:
                 self._latest = self._revision
             self._revision = {}
         elif name == "page":
-            self._pages.append(self._page())
-            self._last_title, self._fields, self._latest = self._pages[-1].title, {}, {}
+            page = self._page()
+            if self._seen is None or self._seen.is_new(self._wiki, page):
+                self._pages.append(page)
+            self._last_title, self._fields, self._latest = page.title, {}, {}
 
     def _page(self) -> Page:
         title, text = self._fields.get("title", "").strip(), self._latest.get("text", "")

@@ -12,6 +12,7 @@ from unnegate.errors import InputError
 from unnegate.formats.writers import json_line
 from unnegate.mining import sources as inputs
 from unnegate.mining.download import Progress
+from unnegate.mining.dump import Seen
 from unnegate.mining.pages import Page
 from unnegate.mining.selection import Filters, Selector
 from unnegate.mining.shards import SHARD_SIZE, Shard, divide, mine_shard
@@ -38,6 +39,7 @@ def mine(
     scheduler: str | None = None,
     encoding: str = "utf-8",
     column: str | None = None,
+    contact: str | None = None,
     overwrite: bool = False,
     shard_size: int = SHARD_SIZE,
     progress: Progress = _quiet,
@@ -49,11 +51,11 @@ def mine(
     if not sources or isinstance(sources, str):
         raise InputError("give a list of one or more sources")
     space = Workspace(Path(output))
-    inputs.check(sources, space.folder)
+    inputs.check(sources, space.folder, contact)
     tools = toolchain(parser)
     with space.claimed(overwrite):
         earlier = space.manifest()
-        files = inputs.collect(sources, space.folder, space.downloads, progress)
+        files = inputs.collect(sources, space.folder, space.downloads, progress, contact)
         paths = {str(file.path.resolve()): file.sha256 for file in files}
         _protect(space, paths, overwrite)
         manifest: dict[str, Any] = {
@@ -123,11 +125,14 @@ def _pages(
     def advance(position: int) -> None:
         progress("Mining", done + position, total)
 
-    for file in files:
-        yield from inputs.read_pages(file, encoding, column, advance)
-        if file.path.stat().st_mtime_ns != file.modified:
-            raise InputError(f"{file.path} changed during the run: run again once it is whole")
-        done += file.size
+    with closing(Seen()) as seen:
+        for file in files:
+            yield from inputs.read_pages(file, encoding, column, advance, seen)
+            if file.path.stat().st_mtime_ns != file.modified:
+                raise InputError(f"{file.path} changed during the run: run again once it is whole")
+            done += file.size
+        if seen.repeats:
+            log.info("Left out %s pages that an earlier dump also holds", f"{seen.repeats:,}")
 
 
 def _write_results(

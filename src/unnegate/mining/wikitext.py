@@ -8,6 +8,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from html.entities import html5
 
 from unnegate.errors import InputError
 from unnegate.mining import templates
@@ -45,15 +46,17 @@ _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]++ *+([^\[\]\n]*+)\]
 _BRACKET = re.compile(r"(\{\{|\}\}|\[\[|\]\]|\|)")
 _OPENERS = {"}}": "{{", "]]": "[["}
 _FLOATING = re.compile(r"\s*(?:thumb(?:nail)?|frame[d]?|left|right|cent(?:er|re))\b", re.IGNORECASE)
-_LANGUAGE_LINK = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]+)*|simple):\S")
+#: MediaWiki wants the semicolon, where a browser would find "&reg" in "Smith&regan".
+_ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][\da-fA-F]{1,6};|(\w{1,32};))")
 _SWITCH = re.compile(r"__[A-Z]++__")
 _QUOTES = re.compile(r"''+")
 #: A footnote is often all that parts two sentences, or has a space before it and a stop after.
 _GLUED_SENTENCES = re.compile(rf"{_GONE}(?<=[a-z]{{2}}[.!?]{_GONE}){_GONE}*+(?=[A-Z][a-z ])")
 _GAP_BEFORE_MARK = re.compile(rf" (?<![ {_GONE}] )(?:{_GONE} ?)++(?=[.,;:](?:[ {_GONE}]|$))")
+#: Not "Notes" or "Sources", which are also prose about music or a river.
 _APPENDIX = re.compile(
-    r"(?:references?|(?:foot)?notes?|citations|sources|bibliography|works cited|further reading"
-    r"|notes and references|see also|related pages|external links?|other websites|gallery)",
+    r"(?:references?|footnotes?|citations|bibliography|works cited|further reading"
+    r"|notes and references|see also|related pages|external links?|other websites)",
     re.IGNORECASE,
 )
 _BLANKS = f" \t{_GONE}"
@@ -69,14 +72,24 @@ def paragraphs(wikitext: str) -> list[str]:
     text = "".join(_outside_opaque_tags(wikitext.replace("\r\n", "\n")))
     text = _SCRIPT.sub(lambda m: m[3] or m[2].translate(_SCRIPTS[m[1].lower()]), text)
     text = _SWITCH.sub(_GONE, _TAG.sub(_tag, text))
-    text = _EXTERNAL_LINK.sub(lambda link: link[1] or _GONE, text)
+    text = _EXTERNAL_LINK.sub(_external_link, text)
     return list(map(_paragraph, _blocks(_expand(text))))
 
 
 def _paragraph(lines: list[str]) -> str:
     text = " ".join(map(_unquote, lines))
     text = _GAP_BEFORE_MARK.sub("", _GLUED_SENTENCES.sub(" ", text))
-    return " ".join(html.unescape(text).translate(_INVISIBLE).split())
+    return " ".join(_ENTITY.sub(_entity, text).translate(_INVISIBLE).split())
+
+
+def _entity(found: re.Match[str]) -> str:
+    return html5.get(found[1], found[0]) if found[1] else html.unescape(found[0])
+
+
+def _external_link(link: re.Match[str]) -> str:
+    """Return the label. With none, a link is a footnote unless it stands where a word would."""
+    before = link.string[max(link.start() - 2, 0) : link.start()]
+    return link[1] or (MARKUP_HOLE if before[:1].isalnum() and before[1:] == " " else _GONE)
 
 
 def _outside_opaque_tags(text: str) -> Iterator[str]:
@@ -166,7 +179,7 @@ def _link(parts: list[str]) -> str:
     if namespace in ("file", "image"):
         # An image in the run of the text is a symbol that the sentence needs.
         return _GONE if any(map(_FLOATING.match, labels)) else MARKUP_HOLE
-    if namespace == "category" or (not labels and _LANGUAGE_LINK.match(target)):
+    if namespace == "category":
         return _GONE
     if any(labels):
         return _GONE + "|".join(labels)

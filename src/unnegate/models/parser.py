@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 PARSER, VERSION = "en_core_web_sm", "3.8.0"
+CHANNEL = "conda-forge"
+#: How often a request is repeated after a passing fault, and the seconds that one may take.
+RETRIES, TIMEOUT = 3, 120
 log = logging.getLogger(__name__)
 
 
@@ -59,8 +62,9 @@ async def _download(folder: Path) -> None:
     from rattler.networking import Client
     from rattler.package_streaming import download_and_extract
 
-    gateway = Gateway(cache_dir=folder / "index")
+    client = Client.default_client(max_retries=RETRIES, timeout=TIMEOUT)
+    gateway = Gateway(cache_dir=folder / "index", client=client)
     spec = f"spacy-model-{PARSER}=={VERSION}"
-    found = await gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
+    found = await gateway.query([CHANNEL], ["noarch"], [spec], recursive=False)
     record = next(record for records in found for record in records)
-    await download_and_extract(Client(), record.url, folder, record.sha256)
+    await download_and_extract(client, record.url, folder, record.sha256)
