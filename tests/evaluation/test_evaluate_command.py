@@ -163,7 +163,7 @@ def test_ratings_from_an_exported_project_are_not_references(scores, outputs, tm
     ("name", "content", "message"),
     [
         ("outputs", "one line\n", "has 1 lines for 2 gold rows"),
-        ("outputs", "a\nb\n\n", "has 3 lines for 2 gold rows"),
+        ("outputs", "a\nb\nc\n", "has 3 lines for 2 gold rows"),
         ("outputs", '{"output": "a"}\n{"output": "b"}\n', "is JSON"),
         ("gold", "", "no row with a reference"),
         ("gold", '{"text": "Not so.", "references": "So."}', "line 1: expected a corpus record"),
@@ -195,6 +195,10 @@ def test_a_baseline_is_trained_and_scored(cli, scores, tmp_path):
     result = scores(corpus, "--model", folder, "--split", "test")
     assert (result["rows"], result["equals_reference"]) == (5, 1)
     assert "add --split test" in cli("evaluate", corpus, "--model", folder).stderr
+    write_corpus(records[:3], corpus)
+    assert "other sentences" in cli("evaluate", corpus, "--model", folder).stderr
+    (outputs := tmp_path / "outputs.txt").write_text("Shut.\n\n\n\n \n")
+    assert scores(corpus, "--outputs", outputs)["coverage"] == pytest.approx(1 / 3, abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ def clean(text, wikitext=True):
         ("{{ Template:Em |1=not}}", "not"),
         ("{{nowrap|{{strong|''not''}} [[a b|so]]}}", "not so"),
         ("{{lang|fr|pas}}", "pas"),
+        ("Smith&regan &reg; A&notB &#233;", "Smith&regan ® A&notB é"),
         ("{{lang-de|nicht}}", "German: nicht"),
         ("{{transl|ar|ALA|kitab}}", "kitab"),
         ("{{sic|teh}} {{sic}}", "teh"),
@@ -80,6 +81,10 @@ def test_inline_markup_is_rendered(markup, shown):
         ("<code>not</code>", "markup"),
         ("x<sup>n</sup>", "markup"),
         ("[[File:Symbol.svg|12px]]", "markup"),
+        ("[[doi:10.1000/1]]", "markup"),
+        ("[[rfc:2119]]", "markup"),
+        ("[[voy:Paris]]", "markup"),
+        ("[http://example.org]", "markup"),
         ("(<ref>x</ref>)", "markup"),
         ("<nowiki>{{x}}</nowiki>", "markup"),
         ("so }} very", "markup"),
@@ -115,6 +120,11 @@ def test_a_sentence_with_anything_else_is_dropped_and_counted(markup, reason):
 )
 def test_what_is_not_prose_is_left_out(block):
     assert clean(f"Cats purr.\n\n{block}\n\nDogs bark.")[0] == ["Cats purr.", "Dogs bark."]
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Sources", "Gallery"])
+def test_prose_is_kept_under_a_heading_that_may_also_open_a_list(heading):
+    assert clean(f"== {heading} ==\nIt is not dry.\n* Not a book.")[0] == ["It is not dry."]
 
 
 def test_footnotes_leave_sentences_apart_and_stops_attached():

@@ -1,5 +1,7 @@
 """The shard runner on its process pool. Workers import their function, so these are built in."""
 
+import builtins
+import io
 import itertools
 import multiprocessing
 import operator
@@ -7,12 +9,13 @@ import os
 import pickle
 import signal
 import subprocess
+import sys
 from functools import partial
 
 import pytest
 
 from unnegate.errors import InputError, MissingExtraError
-from unnegate.runner import AHEAD, WorkerError, map_shards
+from unnegate.runner import AHEAD, WorkerError, available_cores, map_shards
 
 
 def shell(script):
@@ -67,6 +70,30 @@ def test_an_error_in_the_input_follows_the_earlier_results():
 
 def test_one_worker_is_this_process():
     assert list(map_shards(operator.call, [os.getpid])) == [os.getpid()]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs control groups")
+def test_a_containers_cpu_quota_limits_the_cores(monkeypatch):
+    quota, exists, opened = "/sys/fs/cgroup/cpu.max", os.path.exists, open
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
+    monkeypatch.setattr(os.path, "exists", lambda path: path == quota or exists(path))
+
+    def read(path, *arguments, **options):
+        if path == quota:
+            return io.StringIO("250000 100000")
+        return opened(path, *arguments, **options)
+
+    monkeypatch.setattr(builtins, "open", read)
+    assert available_cores() == 3
+
+
+def test_a_dask_worker_keeps_to_its_threads():
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=1, threads_per_worker=1, dashboard_address="127.0.0.1:0") as dask:
+        address = dask.scheduler_address
+        assert list(map_shards(operator.call, [available_cores], scheduler=address)) == [1]
 
 
 def test_no_workers_is_refused():

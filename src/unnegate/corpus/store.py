@@ -1,5 +1,6 @@
 """The corpus file: JSON Lines of records, each of which names the format's version."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TextIO
@@ -49,7 +50,10 @@ def write_rows(rows: Iterable[Mapping[str, Any]], stream: TextIO) -> int:
 
 def check_format(version: Any, supported: int) -> None:
     """Refuse the version of a stored format unless this release can read it."""
-    if type(version) is not int or version > supported:
+    # A table of records that has been through pandas has 1.0 for 1.
+    if type(version) not in (int, float) or version % 1 != 0:
+        raise InputError(f"the format's version must be a whole number, not {version!r:.40}")
+    if version > supported:
         raise InputError(
             f"format {version!r} is unknown to this unnegate, which reads up to format "
             f"{supported}: upgrade unnegate"
@@ -76,17 +80,19 @@ def _record(row: dict[str, Any]) -> Record:
     if "split" in row:
         split_of(row)  # An unknown name is refused here, where its line is known.
     for negation in record.negations:
-        _check(negation, len(record.text))
+        _check(negation, record.text)
     return record
 
 
-def _check(negation: Negation, length: int) -> None:
+def _check(negation: Negation, text: str) -> None:
     start, end = negation.sentence
     spans = [*negation.cue, *(slot.span for slot in negation.slots)]
-    if not (negation.cue and 0 <= start < end <= length) or not all(
+    if not (negation.cue and 0 <= start < end <= len(text)) or not all(
         start <= first <= last <= end for first, last in spans
     ):
         raise InputError("a negation's spans do not fit 'text': was the text edited?")
+    if text[end : end + 1].strip() and not unicodedata.is_normalized("NFC", text):
+        raise InputError("a negation's spans do not fit 'text': were its accents decomposed (NFD)?")
     texts = [negation.counterpart]
     for slot in negation.slots:
         texts += [slot.dep, slot.template]
@@ -100,5 +106,5 @@ def _check(negation: Negation, length: int) -> None:
         for scale, points in SCALES.items():
             if each.extra.get(scale) not in (None, *range(1, len(points) + 1)):
                 raise InputError(f"'{scale}' must be a whole number from 1 to {len(points)}")
-    if not all(isinstance(text, str) for text in texts):
+    if not all(isinstance(each, str) for each in texts):
         raise InputError("a negation's texts and labels must be strings")

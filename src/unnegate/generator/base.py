@@ -3,6 +3,7 @@
 import errno
 import json
 import logging
+import math
 import time
 from pathlib import Path
 
@@ -36,22 +37,19 @@ def weight_files(folder: Path) -> list[Path]:
 def base_folder(name: str, revision: str | None, download: Path) -> Path:
     """Find a base model on this machine, or else download it."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
+    from huggingface_hub.errors import RemoteEntryNotFoundError
 
     if Path(name).is_dir():
         return Path(name)
     revision = revision or pinned_revision(name)
 
     def fetch(file: str) -> None:
-        # The hub's client retries a broken connection, but not a 503 in place of the file.
         for pause in (*PAUSES, None):
             try:
                 hf_hub_download(name, file, revision=revision, local_dir=download)
                 return
-            except HfHubHTTPError as error:
-                asked = retry_after(error.response.headers.get("Retry-After", ""))
-                passing = error.response.status_code in PASSING_FAULTS and asked <= MAX_WAIT
-                if pause is None or not passing:
+            except Exception as error:
+                if pause is None or (asked := _wait_after(error)) > MAX_WAIT:
                     raise
                 time.sleep(max(pause, asked))
 
@@ -80,3 +78,15 @@ def base_folder(name: str, revision: str | None, download: Path) -> Path:
     finally:
         hub_log.setLevel(level)
     return download
+
+
+def _wait_after(error: Exception) -> float:
+    """Return the least pause after a fault that the hub's client gives up on, or infinity.
+
+    It retries a broken connection, but not a 503 or silence in place of the file.
+    """
+    response = getattr(error, "response", None)
+    if response is not None and response.status_code in PASSING_FAULTS:
+        return retry_after(response.headers.get("Retry-After", ""))
+    # The class belongs to one HTTP library or another, by the client's version.
+    return 0 if type(error).__name__ == "ReadTimeout" else math.inf
