@@ -193,9 +193,10 @@ def test_a_missing_or_null_text_is_an_empty_record(read):
     assert texts(records) == ["", "", "", "42", "No.", ""] and records[0].extra["id"] == 1
 
 
+@pytest.mark.parametrize("above", ["", "\ufeff\n", "sep=;\n"])
 @pytest.mark.parametrize("head", ["id,text", "id;Text", "id\ttext", "id, text", '"id","text"'])
-def test_a_table_is_known_without_its_extension(read, head):
-    separator = head.strip('"id')[0]
+def test_a_table_is_known_without_its_extension(read, above, head):
+    separator, head = head.strip('"id')[0], above + head
     assert texts(read("a", f"{head}\n1{separator}No.\n2{separator}Yes.\n")) == ["No.", "Yes."]
 
 

@@ -40,6 +40,8 @@ _COLUMNS = ("text", "sentence")
 _PAUSE = 1.0
 #: A file with no text in this many first rows is taken to have it under another name.
 _TEXTLESS_ROWS = 10_000
+#: Excel's line that names the separator, or the fence round a table copied from a chat.
+_TABLE_HINT = re.compile(r"sep=.?|```[ct]sv")
 _STRING = r'"(?:[^"\\]|\\.)*+"\s*+'
 _OBJECT = rf"\{{\s*{_STRING}:"
 _ARRAY = rf"\[\s*(?:{_OBJECT}|\{{\s*\Z|{_STRING},\s*(?:\"|null|\Z)|(?:{_STRING})?\]\s*\Z)"
@@ -85,6 +87,8 @@ def _guess(head: list[str], rest: Iterator[str], wanted: Sequence[str]) -> Forma
     first = head[-1].removeprefix("\ufeff") if head else ""
     if _JSON.match(first):
         return Format.JSONL
+    if _TABLE_HINT.fullmatch(first.strip()):
+        return Format.CSV
     opens = first.strip() in ("[", "{")
     if not (opens or may_be_header(first, wanted)):
         return None
