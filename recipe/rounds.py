@@ -79,9 +79,6 @@ def main(command: str, source: Path, folder: Path, name: str) -> None:
         )
         chosen = [each for group in groups for each in worth_rating(group, draw)]
         items = [rating.item(each, each, name) for each in chosen]
-        for row in kept("labels", f"{name}-*"):
-            items += [rating.item(row, each, "tempting") for each in row.get("tempting", ())]
-            items += [rating.item(row, each, "labels") for each in row["labels"]]
         rating.write_sheets(name, items, everything(source), folder)
 
 
