@@ -4,6 +4,7 @@ tries the placing of a known edit. The parser is the real one."""
 import subprocess
 import time
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -301,3 +302,7 @@ class TestCommand:
         result = cli("rewrite", "The file is not valid. The key is not valid.")
         assert result.exit_code == 130
         assert result.stdout == "The file is invalid. The key is not valid.\n"
+        Path("out.md").write_text("old")
+        told = cli("rewrite", "The file is not valid. The key is not valid.", "-o", "out.md").stderr
+        assert "out.partial.md" in told and Path("out.md").read_text() == "old"
+        assert Path("out.partial.md").read_text() == result.stdout

@@ -101,11 +101,7 @@ def _replacing(path: Path, salvage: bool = False) -> Iterator[Path]:
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
         complete = True
-        # A file that is mounted into a container can be filled, but not replaced.
-        with suppress(OSError):
-            if movable:
-                draft.replace(target)
-        if draft.exists():
+        if not (movable and _moved(draft, target)):
             _copy_into(draft, target)
             draft.unlink()
     except BaseException as error:
@@ -148,6 +144,14 @@ def _inherit(draft: Path, target: Path) -> bool:
         return False
     os.utime(draft)
     return old.st_nlink == 1
+
+
+def _moved(draft: Path, target: Path) -> bool:
+    """Rename the draft if possible: a file that is mounted into a container can only be filled."""
+    with suppress(OSError):
+        draft.replace(target)
+        return True
+    return False
 
 
 def _copy_into(draft: Path, target: Path) -> None:
