@@ -2,7 +2,7 @@ import pytest
 import torch
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(scope="module", autouse=True)
 def one_thread():
     """Toy networks gain nothing from threads, which spin for minutes on a busy machine."""
     threads = torch.get_num_threads()
