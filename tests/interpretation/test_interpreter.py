@@ -110,7 +110,9 @@ def test_the_guards_hold_against_a_model_that_is_sure_of_the_opposite(unnegator)
             return [[0.0] * 5 for _ in answers]
 
     record = unnegator.analyze("She didn't go home.")
-    (result,) = Interpreter(Generator(Reckless(), Prompts(), Calibration({}))).interpret([record], 0)
+    (result,) = Interpreter(Generator(Reckless(), Prompts(), Calibration({}))).interpret(
+        [record], 0
+    )
     assert texts(result) == []
     assert "opposite" in only(result).abstained
 
