@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from unnegate.annotation.tasks import ASKED, Task
-from unnegate.corpus.scheme import CATEGORIES, CORRECT, INVALID, NOT_SPECIFIED, SCALES
+from unnegate.annotation.wording import leftover_cue, only_drops_cue, words
+from unnegate.corpus.scheme import CATEGORIES, CORRECT, INVALID, NOT_SPECIFIED, ROLES, SCALES
 from unnegate.errors import InputError
-from unnegate.negation.words import cue_beyond
 from unnegate.records import BLANK, RELATIONS
 
 #: How many characters an interpretation may have beyond those of its sentence.
@@ -33,19 +33,29 @@ def checked(task: Task, answer: Mapping[str, Any]) -> dict[str, Any]:
 def objection(task: Task, text: str, slot: int | None) -> str | None:
     """Return why a text is no interpretation. The sentence's other cues may stay."""
     sentence, negation = task.record.text, task.negation
-    counterpart = negation.counterpart or ""
-    frame = counterpart if slot is None else negation.slots[slot].template
     if len(text) > len(sentence) + MAX_GROWTH:
         return f"it is over {MAX_GROWTH} characters longer than the sentence"
     if text.count(BLANK) > sentence.count(BLANK):
         return "the blank is still empty"
-    if word := cue_beyond(text, frame):
+    if slot is not None and (mark := _typed_mark(task, text, slot)):
+        return f"“{mark}” is typed into the blank: mark the slot instead"
+    if word := leftover_cue(text, sentence, negation):
         return f"it still has the negation cue “{word}”: say what is the case instead"
-    if _words(text) == _words(sentence):
+    if words(text) == words(sentence):
         return "it repeats the negated sentence"
-    if _words(text) == _words(counterpart):
+    if only_drops_cue(text, sentence, negation):
         return "it only drops the negation, and so says the opposite of the sentence"
-    return None if _words(text) else "it has no words"
+    return None if words(text) else "it has no words"
+
+
+def _typed_mark(task: Task, text: str, index: int) -> str | None:
+    """Return the name of a mark that stands in a blank. "The ticket is invalid" is no such case."""
+    slot = task.negation.slots[index]
+    describes = ROLES.get(slot.dep) in ("adjective", "complement", "joined phrase")
+    fits = describes or "valid" in task.record.text[slice(*slot.span)].lower()
+    marks = (NOT_SPECIFIED, "ns") if fits else (NOT_SPECIFIED, "ns", INVALID)
+    typed = words(text.replace("_", " "))
+    return next((m for m in marks if typed == words(slot.template.replace(BLANK, m, 1))), None)
 
 
 def _judgement(task: Task, answer: Mapping[str, Any]) -> dict[str, Any]:
@@ -97,11 +107,15 @@ def _slot(task: Task, slot: int, given: Any) -> str | dict[str, Any]:
         fill = text[len(left) : len(text) - len(right)] if fits else ""
     else:
         fill = _text(given["fill"])
-        if _label(fill) in (NOT_SPECIFIED, INVALID, "ns"):
-            raise Refusal(f"'{fill}' is typed into the blank: mark the slot instead")
         opening = fill if any(map(str.isalnum, left)) else fill[0].upper() + fill[1:]
-        text = _text(given.get("text") or left + opening + right)
+        text = _text(given.get("text") or left + _joined(opening, right))
     return {"fill": fill or None, **_written(task, text, slot, given)}
+
+
+def _joined(fill: str, right: str) -> str:
+    """Keep one mark where a fill ends with the mark that follows its blank."""
+    doubled = re.fullmatch(r"[.!?]{2}|([,;:])\1", fill[-1] + right[:1])
+    return (fill[:-1] if doubled else fill) + right
 
 
 def _written(task: Task, text: str, slot: int | None, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -137,10 +151,6 @@ def _text(value: Any) -> str:
 
 def _label(value: Any) -> str:
     return " ".join(re.split(r"[\s_-]+", str(value or "").lower())).strip()
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
 
 
 @contextmanager

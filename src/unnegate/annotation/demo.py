@@ -7,7 +7,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from unnegate.annotation.intake import add_records
-from unnegate.annotation.project import new_project
+from unnegate.annotation.labellers import add_labeller, holder_of, new_link
+from unnegate.annotation.project import Project, new_project
 from unnegate.annotation.tasks import digest
 from unnegate.corpus.store import read_corpus
 from unnegate.records import Interpretation, Record
@@ -36,6 +37,16 @@ def demo_project() -> Path:
             project, (_unlabelled(each, 1) for each in records[2::3][:_EACH]), system="demo"
         )
     return partial.replace(path)
+
+
+def guest_link(project: Project) -> str:
+    """Return the path of the demo's link. It is kept, so that an open tab outlasts a restart."""
+    with project.transaction():
+        link = project.get("guest_link")
+        if not (link and holder_of(project, link.rpartition("/")[2])):
+            link = new_link(project, add_labeller(project, "Guest"))
+            project.put("guest_link", link)
+    return link
 
 
 def _unlabelled(record: Record, keep: int) -> Record:

@@ -8,9 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from unnegate.annotation.labellers import add_labeller
-from unnegate.annotation.project import Project, Settings
+from unnegate.annotation.project import Project, StudyDesign
 from unnegate.annotation.tasks import KINDS, add_task, digest, recount
 from unnegate.corpus.context import context_of
+from unnegate.corpus.labels import interpretation_labels
 from unnegate.records import Negation, Record, Span
 
 
@@ -82,7 +83,7 @@ def _as_output(negation: Negation, system: str) -> Negation:
 def _add(
     project: Project,
     db: sqlite3.Connection,
-    settings: Settings,
+    settings: StudyDesign,
     sentence: tuple[int, str],
     negation: Negation,
     rewrite: bool,
@@ -92,12 +93,13 @@ def _add(
     number, stored = _stored(db, "negations", key, sentence=sentence[0], data=bare)
     # A negation that is added again keeps its first slots, which answers may refer to.
     templates = [slot["template"] for slot in json.loads(stored)["slots"]]
-    if rewrite and not any(each.extra.get("system") for each in negation.interpretations):
+    labelled = [(each, interpretation_labels(each)) for each in negation.interpretations]
+    if rewrite and not any(labels.get("system") for _, labels in labelled):
         add_task(db, "rewrite", (number, key), templates, settings.writers)
-    for each in negation.interpretations:
+    for each, labels in labelled:
         if templates != [slot.template for slot in negation.slots]:
             each = replace(each, slot=None)
-        kind = "rate" if each.extra.get("system") else "validate"
+        kind = "rate" if labels.get("system") else "validate"
         task = add_task(db, kind, (number, key), " ".join(each.text.split()), settings.judges)
         db.execute(
             """INSERT INTO sources (task, data) SELECT :task, :data WHERE NOT EXISTS (
@@ -106,15 +108,13 @@ def _add(
             {"task": task, "data": json.dumps(each.to_dict())},
         )
         # The authors named in an exported corpus never validate their own text here either.
-        authors = each.extra.get("authors")
-        for author in authors if isinstance(authors, list) else ():
-            if isinstance(author, dict):
-                who = add_labeller(project, author.get("labeller"), author.get("kind"))
-                db.execute(
-                    """INSERT OR IGNORE INTO sources (task, labeller, withdrawn, data)
-                    VALUES (?, ?, 1, '{}')""",
-                    (task, who.id),
-                )
+        for author in labels.get("authors") or ():
+            who = add_labeller(project, author["labeller"], author.get("kind"))
+            db.execute(
+                """INSERT OR IGNORE INTO sources (task, labeller, withdrawn, data)
+                VALUES (?, ?, 1, '{}')""",
+                (task, who.id),
+            )
         recount(db, task, settings.judges)
 
 

@@ -68,6 +68,12 @@ def revoke(project: Project, labeller: Labeller) -> None:
         db.execute("DELETE FROM leases WHERE labeller = ?", (labeller.id,))
 
 
+def open_links(project: Project) -> dict[str, str]:
+    """Return each person who has a link, with a serial that tells it from their earlier ones."""
+    query = "SELECT name, substr(link_hash, 1, 8) FROM labellers WHERE link_hash NOT NULL"
+    return dict(map(tuple, project.rows(query)))
+
+
 def holder_of(project: Project, token: str) -> Labeller | None:
     """Return the labeller whose link ends in this token."""
     rows = project.rows(f"{_SELECT} WHERE link_hash = ?", _hash(token))

@@ -1,86 +1,79 @@
-"""How far a project has come, and how well its labellers agree."""
+"""How far a project has come, who has done what, and whether its team can finish."""
 
-import json
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import combinations
 from typing import Any
 
-from unnegate.annotation.labellers import all_labellers
 from unnegate.annotation.project import Project
-from unnegate.annotation.tasks import ASKED, KINDS
-from unnegate.corpus.scheme import KNOWN
+from unnegate.annotation.results import project_records
+from unnegate.annotation.tasks import KINDS
+from unnegate.corpus.stats import Work
+
+#: What is counted for each labeller. A score is withdrawn when its text leaves the corpus.
+COLUMNS = (*KINDS, "withdrawn", "reserved", "skipped")
 
 
 def progress(project: Project) -> dict[str, Any]:
-    """Return the state of the tasks, each labeller's counts, and the agreement."""
+    """Return the figures of the work and of the team."""
+    return work_figures(project) | {"labellers": team(project), "warnings": warnings(project)}
+
+
+def work_figures(project: Project) -> dict[str, Any]:
+    """Return the stages, scores and agreement, counted from the corpus as the report does."""
+    work = Work()
+    for record in project_records(project):
+        for negation in record.negations:
+            work.add(negation)
+    return work.figures()
+
+
+def team(project: Project) -> list[dict[str, Any]]:
+    """Return each labeller's counts, and whether they have an open link."""
     with project.transaction(write=False):
-        tasks = {kind: {"total": 0, "complete": 0} for kind in KINDS}
-        for kind, total, complete in project.rows(
-            "SELECT kind, count(*), sum(missing <= 0) FROM tasks WHERE live GROUP BY kind"
-        ):
-            tasks[kind] = {"total": total, "complete": complete}
         people = {
-            each.id: {"name": each.name, "kind": each.kind}
-            | dict.fromkeys((*KINDS, "reserved", "skipped"), 0)
-            for each in all_labellers(project)
+            number: {"name": name, "kind": kind, "link": bool(link)} | dict.fromkeys(COLUMNS, 0)
+            for number, name, kind, link in project.rows(
+                "SELECT id, name, kind, link_hash FROM labellers ORDER BY id"
+            )
         }
         for labeller, what, number in project.rows(
-            """SELECT labeller, kind, count(*) FROM answers GROUP BY 1, 2
+            """SELECT a.labeller, iif(t.live AND s.id IS NULL, a.kind, 'withdrawn'), count(*)
+            FROM answers a JOIN tasks t ON t.id = a.task
+            LEFT JOIN sources s ON s.task = a.task AND s.labeller = a.labeller GROUP BY 1, 2
             UNION ALL SELECT labeller, 'reserved', count(*) FROM leases WHERE expires > ? GROUP BY 1
             UNION ALL SELECT labeller, mark, count(*) FROM marks
             WHERE mark = 'skipped' GROUP BY 1""",
             time.time(),
         ):
             people[labeller][what] = number
-        answers = project.rows(
-            """SELECT a.task, a.kind, a.data FROM counted a JOIN tasks t ON t.id = a.task
-            WHERE t.live AND a.task IN (SELECT task FROM answers GROUP BY 1 HAVING count(*) > 1)"""
-        )
-    return {"tasks": tasks, "labellers": list(people.values()), "agreement": _agreement(answers)}
+    return list(people.values())
 
 
-def alpha(items: Iterable[Sequence[Any]], ordinal: bool = True) -> float | None:
-    """Return Krippendorff's alpha of each item's labels, or ``None`` where it is undefined."""
-    pairable = [labels for labels in items if len(labels) > 1]
-    counts = Counter(label for labels in pairable for label in labels)
-    if len(counts) < 2:
-        return None
-    # The ordinal distance of two labels is the interval distance of their mid-ranks.
-    ranks, below = {}, 0
-    for label in sorted(counts):
-        ranks[label] = below + counts[label] / 2
-        below += counts[label]
-
-    def disagreement(labels: Counter[Any]) -> float:
-        distances = (
-            labels[a] * labels[b] * ((ranks[a] - ranks[b]) ** 2 if ordinal else 1)
-            for a, b in combinations(labels, 2)
-        )
-        return sum(distances) / (labels.total() - 1)
-
-    return 1 - sum(disagreement(Counter(each)) for each in pairable) / disagreement(counts)
+def access(who: dict[str, Any]) -> str:
+    """Say in words how a member of ``team`` can reach the project."""
+    return "model" if who["kind"] == "model" else "link open" if who["link"] else "no access"
 
 
-def _agreement(answers: Iterable[Any]) -> list[dict[str, Any]]:
-    labels: dict[tuple[str, str], dict[Any, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for task, kind, data in answers:
-        answer = json.loads(data)
-        for number, slot in enumerate(answer.get("slots", ())):
-            labels[kind, "slots"][task, number].append(slot if isinstance(slot, str) else KNOWN)
-        for scale in ASKED.get(kind, ()):
-            if scale in answer:
-                labels[kind, scale][task].append(answer[scale])
-    return [
-        {
-            "kind": kind,
-            "scale": scale,
-            "level": "nominal" if scale == "slots" else "ordinal",
-            "items": shared,
-            "alpha": alpha(labels[kind, scale].values(), ordinal=scale != "slots"),
-        }
-        for kind in KINDS
-        for scale in ASKED.get(kind, ("slots",))
-        if (shared := sum(len(each) > 1 for each in labels[kind, scale].values()))
-    ]
+def warnings(project: Project) -> list[str]:
+    """Say why the labellers who have access cannot finish under the project's settings."""
+    settings = project.settings
+    ((able, rewriting, unfinished),) = project.rows(
+        """SELECT (SELECT count(*) FROM labellers WHERE link_hash NOT NULL OR kind = 'model'),
+        EXISTS (SELECT 1 FROM tasks WHERE kind = 'rewrite'),
+        EXISTS (SELECT 1 FROM tasks WHERE live AND missing > 0)"""
+    )
+    writers, judges = settings.writers, settings.judges
+    if not (able and unfinished):
+        return []
+    advice = f"and the project has {able} with access. Invite more, or ask for fewer."
+    if not rewriting:
+        short = able < judges
+        return [f"The work cannot finish: {judges} judges are wanted, {advice}"] if short else []
+    if able < writers:
+        return [f"The work cannot finish: {writers} writers are wanted, {advice}"]
+    if able <= judges:
+        cause = f"nobody judges their own text, so it takes {judges + 1} labellers"
+        return [f"The work cannot finish: {cause}, {advice}"]
+    if able < writers + judges:
+        cause = f"where all writers give the same text, it takes {writers + judges} labellers"
+        return [f"The work may not finish: {cause}, {advice}"]
+    return []

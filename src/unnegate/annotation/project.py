@@ -7,7 +7,7 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -17,15 +17,23 @@ from unnegate.errors import InputError, UnnegateError
 from unnegate.formats.targets import is_database
 
 MAX_LABELLERS, MAX_MINUTES = 99, 7 * 24 * 60
+#: The first with ``RETURNING``.
+_SQLITE = (3, 35)
+#: On macOS, only ``fullfsync`` gets a commit past the drive's own cache.
+_PRAGMAS = ("fullfsync = ON", "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON")
 
 
 class StorageError(UnnegateError):
     """The project file cannot be read or written just now."""
 
 
+class Stale(InputError):
+    """A page asks to change something that has changed since the page showed it."""
+
+
 @dataclass(frozen=True, slots=True)
-class Settings:
-    """What the owner of a project chooses."""
+class StudyDesign:
+    """A project's settings: what its owner chooses."""
 
     writers: int = 1
     """How many labellers rewrite each negation."""
@@ -47,6 +55,11 @@ class Project:
 
     def __init__(self, path: str | Path, create: bool = False) -> None:
         self.path = Path(path)
+        if sqlite3.sqlite_version_info < _SQLITE:
+            raise StorageError(
+                f"a project needs SQLite {_SQLITE[0]}.{_SQLITE[1]} or newer, and this Python has "
+                f"{sqlite3.sqlite_version}: use a Python that is built with a newer one"
+            )
         if create:
             if self.path.exists():
                 raise InputError(f"{path} exists already: 'unnegate annotate add' adds to it")
@@ -56,14 +69,14 @@ class Project:
         elif not is_database(self.path):
             raise InputError(f"{path} is not a project: 'unnegate annotate create' makes one")
         self._lock = threading.RLock()
-        with self._explained():
+        with self._explained(), ExitStack() as failure:
+            if create:
+                failure.callback(_remove, self.path)
             self._db = sqlite3.connect(path, 30, isolation_level=None, check_same_thread=False)
+            failure.callback(self._db.close)
             self._db.row_factory = sqlite3.Row
-            try:
-                self._prepare(create)
-            except BaseException:
-                self._db.close()
-                raise
+            self._prepare(create)
+            failure.pop_all()
 
     def __enter__(self) -> Project:
         return self
@@ -103,9 +116,9 @@ class Project:
             db.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> StudyDesign:
         """The settings as they stand in the file, which another process may have changed."""
-        return Settings(**self.get("settings") or {})
+        return StudyDesign(**self.get("settings") or {})
 
     def configure(self, **changes: Any) -> None:
         """Change the settings that are not ``None``, and reopen or close tasks to match."""
@@ -113,7 +126,7 @@ class Project:
             old = self.settings
             values = asdict(old)
             values |= {name: value for name, value in changes.items() if value is not None}
-            new = Settings(**values)
+            new = StudyDesign(**values)
             self.put("settings", values)
             for kind in ("rewrite", "validate", "rate"):
                 if more := new.wanted(kind) - old.wanted(kind):
@@ -124,18 +137,19 @@ class Project:
     def _prepare(self, create: bool) -> None:
         if not create and self.rows("PRAGMA application_id")[0][0] != APPLICATION_ID:
             raise InputError(f"{self.path} is another program's database, not a project")
-        if (version := self._version()) > len(MIGRATIONS):
+        version, oldest, newest = self._version(), min(MIGRATIONS), max(MIGRATIONS)
+        if not (create or oldest <= version <= newest):
             raise InputError(
-                f"{self.path} has schema version {version}, and this unnegate reads up to "
-                f"{len(MIGRATIONS)}: upgrade unnegate"
+                f"{self.path} has schema version {version}, and this unnegate reads {oldest} to "
+                f"{newest}" + (": upgrade unnegate" if version > newest else "")
             )
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        for pragma in _PRAGMAS:
             self._db.execute(f"PRAGMA {pragma}")
-        for number, migrate in enumerate(MIGRATIONS[version:], version + 1):
+        for number in range(max(version + 1, oldest), newest + 1):
             with self.transaction() as db:
                 # Another process may have migrated while this one waited for the lock.
                 if self._version() < number:
-                    migrate(db)
+                    MIGRATIONS[number](db)
                     db.execute(f"PRAGMA user_version = {number}")
         if create:
             self.put("id", secrets.token_hex(4))
@@ -159,5 +173,11 @@ def new_project(path: str | Path) -> Iterator[Project]:
         with project:
             yield project
     except BaseException:
-        project.path.unlink()
+        _remove(project.path)
         raise
+
+
+def _remove(path: Path) -> None:
+    """Delete a database with its journals, which a full disk keeps SQLite from tidying away."""
+    for ending in ("", "-wal", "-shm", "-journal"):
+        path.with_name(path.name + ending).unlink(missing_ok=True)

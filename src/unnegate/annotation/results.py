@@ -2,20 +2,26 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median_low
-from typing import Any
+from typing import Any, TypeVar
 
 from unnegate.annotation.labellers import Labeller, all_labellers
 from unnegate.annotation.project import Project
-from unnegate.corpus.scheme import CORRECT, INVALID, KNOWN, NOT_SPECIFIED, SCALES
-from unnegate.records import Interpretation, Negation, Record
+from unnegate.corpus.labels import Progress, Signed, SlotAnswer, negation_labels
+from unnegate.corpus.scheme import CORRECT, INVALID, KNOWN, NOT_SPECIFIED, SCALES, is_false
+from unnegate.records import Interpretation, Negation, Record, Slot
 
 _LABELS = {"person": "human-labelled", "model": "model-labelled"}
 #: Sentences read in one transaction, so that an export never holds up the web app.
 _BATCH = 200
-Signed = tuple[Labeller | None, dict[str, Any]]
+#: What each writer says of a text, which the corpus keeps beside the merged labels.
+_OWN = ("origin", "slot", "relation", "category", "subcategory", "assisted")
+Item = TypeVar("Item", Negation, Slot, Interpretation)
+Answer = tuple[Labeller, dict[str, Any]]
+#: A text that came with the records has no labeller.
+Source = tuple[Labeller | None, dict[str, Any]]
 
 
 def project_records(project: Project) -> Iterator[Record]:
@@ -37,7 +43,7 @@ class _Batch:
                 groups[owner].append(rest)
             return groups
 
-        def signed(table: str, condition: str) -> dict[int, list[Signed]]:
+        def signed(table: str, condition: str) -> dict[int, list[Any]]:
             groups = grouped(
                 f"""SELECT t.id, x.labeller, x.data FROM negations n
                 JOIN tasks t ON t.negation = n.id JOIN {table} x ON x.task = t.id
@@ -48,6 +54,7 @@ class _Batch:
                 for task, rows in groups.items()
             }
 
+        self.settings = project.settings
         people = {each.id: each for each in all_labellers(project)}
         self.sentences = project.rows(
             "SELECT id, data FROM sentences WHERE id BETWEEN ? AND ? ORDER BY id", *bounds
@@ -81,46 +88,69 @@ class _Batch:
 
     def _negation(self, number: int, data: dict[str, Any]) -> Negation:
         negation = Negation.from_dict(data)
+        if not negation_labels(negation).get("rewritten_by"):
+            negation = _labelled(negation, progress=Progress(answers=0, wanted=0))
         found: list[Interpretation] = []
-        for task, kind in self.tasks[number]:
+        tasks = self.tasks[number]
+        rewritten = any(kind == "rewrite" and task in self.answers for task, kind in tasks)
+        for task, kind in tasks:
             answers, sources = self.answers.get(task, []), self.sources.get(task, [])
+            progress = Progress(answers=len(answers), wanted=self.settings.wanted(kind))
             if kind == "rewrite":
-                negation = _rewritten(negation, answers) if answers else negation
-            elif kind == "rate":
-                found += [_judged(Interpretation.from_dict(each), answers) for _, each in sources]
+                negation = _labelled(_rewritten(negation, answers), progress=progress)
+                continue
+            if kind == "rate":
+                texts = [Interpretation.from_dict(each) for _, each in sources]
             else:
-                found.append(_judged(_merged(sources), answers))
-        found.sort(key=lambda each: (each.extra.get("correctness") or CORRECT) < CORRECT)
+                texts = [_merged(sources, rewritten)]
+            found += (_labelled(_judged(each, answers), progress=progress) for each in texts)
+        found.sort(key=is_false)
         abstained = None if found else negation.abstained
         return replace(negation, interpretations=tuple(found), abstained=abstained)
 
 
-def _rewritten(negation: Negation, answers: list[Signed]) -> Negation:
+def _labelled(item: Item, **labels: Any) -> Item:
+    return replace(item, extra={**item.extra, **labels})
+
+
+def _rewritten(negation: Negation, answers: list[Answer]) -> Negation:
+    if not answers:
+        return negation
     slots = []
     for index, slot in enumerate(negation.slots):
-        given = (answer["slots"][index] for _, answer in answers)
-        votes = Counter(each if isinstance(each, str) else KNOWN for each in given)
+        given = [_slot_answer(who, answer["slots"][index]) for who, answer in answers]
+        votes = Counter(each["answer"] for each in given)
         unknown = INVALID if votes[INVALID] > votes[NOT_SPECIFIED] else NOT_SPECIFIED
-        answer = KNOWN if votes[KNOWN] else unknown
-        slots.append(replace(slot, extra={**slot.extra, "answer": answer}))
-    extra = {**negation.extra, "rewritten_by": _names(who for who, _ in answers)}
-    return replace(negation, slots=tuple(slots), extra=extra)
+        slots.append(_labelled(slot, answer=KNOWN if votes[KNOWN] else unknown, answers=given))
+    writers = [_signed(who) for who, _ in answers]
+    return _labelled(replace(negation, slots=tuple(slots)), rewritten_by=writers)
 
 
-def _merged(sources: list[Signed]) -> Interpretation:
+def _slot_answer(who: Labeller, given: str | dict[str, Any]) -> SlotAnswer:
+    if isinstance(given, str):
+        return {**_signed(who), "answer": given}
+    return {**_signed(who), "answer": KNOWN, "text": given["text"]}
+
+
+def _merged(sources: list[Source], rewritten: bool) -> Interpretation:
     """Return one interpretation for a text that several wrote, with its first author's labels."""
     imported = next((data for who, data in sources if not who), {})
-    written = [data for who, data in sources if who]
+    written = [(who, data) for who, data in sources if who]
     if not written:
-        return Interpretation.from_dict(imported)
-    data = {name: value for name, value in imported.items() if name != "subcategory"}
-    data |= written[0] | {name: imported[name] for name in ("relation", "generic") if imported}
-    data["authors"] = _names(who for who, _ in sources)
-    data["assisted"] = any(each["assisted"] for each in written)
+        # A text from an earlier round is not the work of this round's writers.
+        earlier = {"earlier": True} if rewritten and imported.get("origin") else {}
+        return Interpretation.from_dict(imported | earlier)
+    data = {name: each for name, each in imported.items() if name not in ("subcategory", "earlier")}
+    data |= written[0][1] | {name: imported[name] for name in ("relation", "generic") if imported}
+    data["authors"] = [
+        {**_signed(who), **{name: own[name] for name in _OWN if name in own}}
+        for who, own in written
+    ]
+    data["assisted"] = any(own["assisted"] for _, own in written)
     return Interpretation.from_dict(data)
 
 
-def _judged(interpretation: Interpretation, answers: list[Signed]) -> Interpretation:
+def _judged(interpretation: Interpretation, answers: list[Answer]) -> Interpretation:
     """Add the ratings. Each score is their median, and the lower one where two are central."""
     if not answers:
         return interpretation
@@ -133,11 +163,9 @@ def _judged(interpretation: Interpretation, answers: list[Signed]) -> Interpreta
     for _, answer in answers:
         if not extra.get("category"):
             extra |= {name: answer[name] for name in ("category", "subcategory") if name in answer}
-    extra["ratings"] = [
-        {"labeller": who.name, "kind": who.kind, **answer} for who, answer in answers if who
-    ]
+    extra["ratings"] = [{**_signed(who), **answer} for who, answer in answers]
     return replace(interpretation, extra=extra)
 
 
-def _names(labellers: Iterable[Labeller | None]) -> list[dict[str, str]]:
-    return [{"labeller": each.name, "kind": each.kind} for each in labellers if each]
+def _signed(who: Labeller) -> Signed:
+    return {"labeller": who.name, "kind": who.kind}

@@ -1,4 +1,4 @@
-"""The project file's tables, as an ordered list of migrations."""
+"""The project file's tables, and the migrations between their versions."""
 
 import sqlite3
 from collections.abc import Callable
@@ -73,31 +73,53 @@ CREATE TABLE marks (
     labeller INTEGER NOT NULL REFERENCES labellers,
     mark TEXT NOT NULL CHECK (mark IN ('skipped', 'assisted')),
     PRIMARY KEY (task, labeller, mark)
+) WITHOUT ROWID;
+
+-- Who has seen a text of which negation, and so can no longer write for it independently.
+CREATE TABLE shown (
+    negation INTEGER NOT NULL REFERENCES negations,
+    labeller INTEGER NOT NULL REFERENCES labellers,
+    PRIMARY KEY (negation, labeller)
 ) WITHOUT ROWID
+"""
+
+_HISTORY = """
+-- Counts an answer's corrections, so that a stale tab cannot replace what it has not seen.
+ALTER TABLE answers ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
+
+-- What each labeller has answered or skipped, in order.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    task INTEGER NOT NULL REFERENCES tasks,
+    labeller INTEGER NOT NULL REFERENCES labellers,
+    kind TEXT NOT NULL,
+    UNIQUE (task, labeller)
+);
+CREATE INDEX history_of_labeller ON history (labeller, kind, id);
+INSERT INTO history (task, labeller, kind) SELECT task, labeller, kind FROM answers ORDER BY id;
+INSERT OR IGNORE INTO history (task, labeller, kind)
+SELECT task, labeller, kind FROM marks JOIN tasks ON id = task WHERE mark = 'skipped';
+INSERT OR IGNORE INTO shown
+SELECT negation, labeller FROM answers a JOIN tasks t ON t.id = a.task WHERE t.kind != 'rewrite'
 """
 
 
 def create_tables(db: sqlite3.Connection) -> None:
-    """Version 1."""
+    """Version 2, the oldest that is read."""
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    for statement in _TABLES.split(";\n"):
+    _run(db, _TABLES)
+
+
+def keep_history(db: sqlite3.Connection) -> None:
+    """Version 3: answers have versions, and skips have a place among them."""
+    _run(db, _HISTORY)
+
+
+def _run(db: sqlite3.Connection, script: str) -> None:
+    # executescript would commit the transaction that makes a migration all or nothing.
+    for statement in script.split(";\n"):
         db.execute(statement)
 
 
-def remember_shown(db: sqlite3.Connection) -> None:
-    """Version 2: who was given a text of which negation to judge, which outlasts the lease."""
-    db.execute(
-        """CREATE TABLE shown (
-        negation INTEGER NOT NULL REFERENCES negations,
-        labeller INTEGER NOT NULL REFERENCES labellers,
-        PRIMARY KEY (negation, labeller)) WITHOUT ROWID"""
-    )
-    for table in ("leases", "marks"):
-        db.execute(
-            f"""INSERT OR IGNORE INTO shown SELECT negation, labeller
-            FROM {table} JOIN tasks ON id = task WHERE kind != 'rewrite'"""
-        )
-
-
-#: A file's ``user_version`` counts the migrations that it has had. Only ever append here.
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [create_tables, remember_shown]
+#: Each version, which a file keeps as its ``user_version``, with the step that leads to it.
+MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {2: create_tables, 3: keep_history}

@@ -78,14 +78,13 @@ def serve(
     url: Annotated[str | None, typer.Option(help="The address that other people use.")] = None,
 ) -> None:
     """Start the web app. The word 'serve' may be left out."""
-    from unnegate.annotation.demo import demo_project
-    from unnegate.annotation.labellers import add_labeller, new_link
+    from unnegate.annotation.demo import demo_project, guest_link
     from unnegate.annotation.web import server
 
     def ready(address: str, owner_link: str) -> None:
         note(f"Serving {project.path}. Ctrl-C stops it, and every answer is kept.")
         if path is None:
-            link = address + new_link(project, add_labeller(project, "Guest"))
+            link = address + guest_link(project)
             print(f"Try the demo:         {link}")
             if on_terminal():
                 typer.launch(link)
@@ -134,12 +133,16 @@ def configure(
     """Change a project's settings, and show them."""
     from dataclasses import asdict
 
+    from unnegate.annotation.progress import warnings
+
     with Project(path) as project:
         project.configure(
             writers=writers, judges=judges, lease_minutes=lease_minutes, suggestions=suggestions
         )
         for name, value in asdict(project.settings).items():
             print(f"{name.replace('_', '-'):14} {value}")
+        for warning in warnings(project):
+            note(warning)
 
 
 @app.command()
@@ -172,25 +175,24 @@ def revoke(path: File, name: Name) -> None:
 
 @app.command()
 def status(path: File, as_json: AsJson = False) -> None:
-    """Show the progress, each labeller's counts, and the agreement."""
-    from unnegate.annotation.progress import progress
+    """Show the progress, the scores, the agreement and each labeller's counts."""
+    from unnegate.annotation.progress import COLUMNS, access, progress
+    from unnegate.cli.display import printable
+    from unnegate.corpus.charts import work_sections
+    from unnegate.corpus.report import section_lines
 
     with Project(path) as project:
         state = progress(project)
     if as_json:
         print(json.dumps(state, indent=2))
         return
-    for kind, each in state["tasks"].items():
-        print(f"{kind:9}{each['complete']:8,} of {each['total']:,} complete")
-    columns = (*Kind, "reserved", "skipped")
-    print("\n" + "".join(f"{name:>9}" for name in columns))
+    print("".join(f"{name:>10}" for name in COLUMNS))
     for who in state["labellers"]:
-        print("".join(f"{who[name]:9,}" for name in columns), f" {who['name']} ({who['kind']})")
-    print("\nKrippendorff's alpha" + ("" if state["agreement"] else ": no item has two answers"))
-    for each in state["agreement"]:
-        value = "undefined" if each["alpha"] is None else f"{each['alpha']:.3f}"
-        basis = f"{each['level']}, {count(each['items'], 'item')}"
-        print(f"{each['kind']:9}{each['scale']:15}{value:>9}  ({basis})")
+        print("".join(f"{who[name]:10,}" for name in COLUMNS), f" {who['name']} ({access(who)})")
+    for line in section_lines(work_sections(state)):
+        print(printable(line))
+    for warning in state["warnings"]:
+        note(warning)
 
 
 @app.command()
@@ -269,6 +271,7 @@ def export(path: File, output: Output = None) -> None:
 
 def _add(project: Project, sources: list[Path], rewrite: bool, system: str | None) -> int:
     from unnegate.annotation.intake import add_records
+    from unnegate.corpus.mined import sum_mining
 
     if system is not None and not system.strip():
         raise InputError("--system needs a name")
@@ -277,7 +280,6 @@ def _add(project: Project, sources: list[Path], rewrite: bool, system: str | Non
     with project.transaction():
         records = (record for source in sources for record in records_of(source))
         added = add_records(project, records, rewrite, system)
-        if not project.get("mining"):
-            project.put("mining", next(filter(None, map(mining_of, sources)), None))
+        project.put("mining", sum_mining([project.get("mining"), *map(mining_of, sources)]))
     note("New tasks: " + ", ".join(f"{n:,} to {kind}" for kind, n in added.items()) + ".")
     return sum(added.values())

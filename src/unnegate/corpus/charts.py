@@ -1,30 +1,24 @@
-"""A corpus's figures arranged as sections of bar charts, for a terminal or a page to draw."""
+"""A corpus's figures arranged as sections of charts, for a terminal or a page to draw."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from unnegate.corpus.agreement import QUESTIONS
 from unnegate.corpus.mined import length_bands
-from unnegate.corpus.scheme import SCALES
+from unnegate.corpus.scheme import KNOWN, MEANINGS, OTHER_ROLE, ROLES, SCALES, SLOT_ANSWERS
+from unnegate.corpus.stages import STAGES, WORK
 from unnegate.corpus.stats import PAPER
 
-_GROUPS = {
-    "protocol": (
-        "Through the whole protocol",
-        "Every slot is answered, and every interpretation has a category and was validated by "
-        "another labeller.",
-    ),
-    "unfinished": (
-        "Rewritten, and waiting for validation",
-        "Negations without an interpretation need no validation and finish first, so the share "
-        "with one in the whole protocol is too low until these are done.",
-    ),
-    "interpretations_only": (
-        "Outside the protocol",
-        "These negations have no slot answers, only the interpretations that they came with. "
-        "Their figures do not compare with the paper's.",
-    ),
+Figures = Mapping[str, Any]
+_SCALE_NOTES = {
+    "correctness": "Whether the statement is true, given the text. 3 and 4 count as correct.",
+    "novelty": "Whether the text already says it. Only correct statements are asked about.",
+    "grammaticality": "Whether the statement is good English, be it true or false.",
 }
+_MERGED = "Each counts once it has all its judges, with the middle of their scores."
+_TYPES = "What is negated: a verb (verbal), a noun (nominal), an adjective or something else."
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,15 +29,33 @@ class Bar:
     count: int
     share: float
     paper: float | None = None
+    hint: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """Bars, or ``stacks``: for each label, counts that make up its whole."""
+    """Bars that are shares of one ``whole``, such as *12 slots*, with a sentence on them."""
 
     title: str
-    bars: list[Bar] = field(default_factory=list)
-    stacks: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+    note: str
+    whole: str
+    bars: list[Bar]
+
+    @property
+    def caption(self) -> str:
+        """What the chart shows, and what its shares are shares of."""
+        return f"{self.note} Shares are of {self.whole}."
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows of figures that have no common whole. A row's ``share`` is drawn as a bar."""
+
+    title: str
+    caption: str
+    columns: tuple[str, ...]
+    rows: Mapping[str, tuple[str, ...]]
+    shares: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,98 +65,239 @@ class Section:
     title: str
     note: str
     counts: Mapping[str, int]
-    charts: list[Chart]
+    charts: list[Chart | Table]
 
 
-def sections(figures: Mapping[str, Any]) -> list[Section]:
+def sections(figures: Figures) -> list[Section]:
     """Arrange the result of ``corpus_stats``, leaving out what has nothing to show."""
-    found = [
-        Section(
-            "Whole corpus",
-            "",
-            {name: figures[name] for name in ("sentences", "negations", "interpretations")},
-            [
-                _chart("Negations by who labelled them", figures["labels"]),
-                _chart("Negations by split", figures["splits"]),
-                _chart("Negations by type", figures["types"]),
-                _chart("Interpretations by relation", figures["relations"]),
-            ],
-        ),
-        *(_group(name, figures[name]) for name in _GROUPS if figures[name]["negations"]),
-        *(
-            Section(f"System: {name}", "", {"outputs": each["interpretations"]}, [*_scales(each)])
-            for name, each in figures["systems"].items()
-        ),
+    repeated = all(figures["validated"][s] == figures["protocol"]["judgements"][s] for s in SCALES)
+    return _shown(
+        _whole(figures),
+        _progress(figures),
+        *_rewritten(figures),
+        *_unwritten(figures),
+        *([] if repeated else [_validated(figures)]),
+        *_judged(figures),
         *([_mining(figures["mining"])] if figures.get("mining") else []),
-    ]
+    )
+
+
+def work_sections(figures: Figures) -> list[Section]:
+    """Arrange the figures of ``Work``, for a project's overview and status."""
+    return _shown(_progress(figures), _validated(figures), *_judged(figures))
+
+
+def _shown(*found: Section) -> list[Section]:
     for section in found:
         section.charts[:] = (
-            each for each in section.charts if each.stacks or any(bar.count for bar in each.bars)
+            each
+            for each in section.charts
+            if (each.rows if isinstance(each, Table) else any(bar.count for bar in each.bars))
         )
-    return found
+    return [section for section in found if section.charts or section.counts]
 
 
 def _chart(
     title: str,
+    note: str,
     counts: Mapping[str, int],
+    noun: str,
     paper: Mapping[str, float] | None = None,
     whole: int | None = None,
 ) -> Chart:
-    whole = (whole or sum(counts.values())) or 1
-    shares = paper or {}
-    return Chart(title, [Bar(name, n, n / whole, shares.get(name)) for name, n in counts.items()])
+    """``noun`` names one of the things counted, with ``(s)`` where its plural ends."""
+    whole = sum(counts.values()) if whole is None else whole
+    bars = [
+        Bar(name, n, n / (whole or 1), (paper or {}).get(name), MEANINGS.get(name, ""))
+        for name, n in counts.items()
+    ]
+    return Chart(title, note, f"{whole:,} {noun.replace('(s)', '' if whole == 1 else 's')}", bars)
 
 
-def _scales(figures: Mapping[str, Any], compare: bool = False) -> Iterator[Chart]:
-    for scale, names in SCALES.items():
-        labels = {str(point): f"{point} {name.lower()}" for point, name in enumerate(names, 1)}
-        counts = {labels[point]: figures[scale][point] for point in reversed(labels)}
-        paper = PAPER.get(f"{scale}_shares", {}) if compare else {}
-        title = scale.capitalize() + (" (Figure 3)" if paper else "")
-        yield _chart(title, counts, {labels[point]: share for point, share in paper.items()})
-
-
-def _group(name: str, figures: Mapping[str, Any]) -> Section:
-    compare = name != "interpretations_only"
-    covered = {"with an interpretation": figures["with_interpretation"]}
-    if name != "unfinished" and any(figures["correctness"].values()):
-        covered["with one rated correct"] = figures["with_correct"]
-    paper = {
-        "with an interpretation": PAPER["with_interpretation"] / PAPER["negations"],
-        **{answer: n / sum(PAPER["slots"].values()) for answer, n in PAPER["slots"].items()},
-        **PAPER["category_shares"],
-    }
-    shares = paper if compare else None
-    counts = {name: figures[name] for name in ("negations", "interpretations")}
-    optional = {
-        "written from scratch": figures["from_scratch"],
-        "assisted": figures["assisted"],
-        "earlier interpretations, left out here": figures["earlier_interpretations"],
-    }
+def _whole(figures: Figures) -> Section:
+    splits = "Train is to learn from, dev to tune on, and test is kept for the final measurement."
+    labels = "Whether people, models or both gave the answers. Unstated: nobody is recorded."
+    relations = "How firmly an interpretation follows from its sentence."
     return Section(
-        *_GROUPS[name],
-        counts | {label: n for label, n in optional.items() if n},
+        "Whole corpus",
+        "Everything in the corpus, whether or not the work on it is finished.",
+        {name: figures[name] for name in ("sentences", "negations", "interpretations")},
         [
+            _chart("Negations by who labelled them", labels, figures["labels"], "negation(s)"),
+            _chart("Negations by split", splits, figures["splits"], "negation(s)"),
+            _chart("Negations by type", _TYPES, figures["types"], "negation(s)"),
             _chart(
-                "Negations", covered, shares if name == "protocol" else None, figures["negations"]
+                "Interpretations by relation", relations, figures["relations"], "interpretation(s)"
             ),
-            _chart("Slots", figures["slots"], shares),
-            Chart("Slots by dependency type (Table 6)", stacks=figures["slots_by_dependency"]),
-            _chart("Categories (Table 7)", figures["categories"], shares),
-            *_scales(figures, compare),
         ],
     )
 
 
-def _mining(stats: Mapping[str, Any]) -> Section:
+def _progress(figures: Figures) -> Section:
+    return Section(
+        "Progress",
+        "An item is waiting until someone answers it, and then partly done until it is finished.",
+        {},
+        [
+            _chart(
+                title,
+                f"One is finished when {end}.",
+                {name: figures["tasks"][kind][stage] for stage, name in STAGES.items()},
+                title.partition(" to ")[0].lower().removesuffix("s") + "(s)",
+            )
+            for kind, (title, end) in WORK.items()
+        ],
+    )
+
+
+def _scales(scores: Figures, noun: str, compare: bool = False) -> Iterator[Chart]:
+    for scale, names in SCALES.items():
+        labels = {str(point): f"{point} {name.lower()}" for point, name in enumerate(names, 1)}
+        counts = {labels[point]: scores[scale][point] for point in reversed(labels)}
+        paper = PAPER.get(f"{scale}_shares", {}) if compare else {}
+        title = scale.capitalize() + (" (Figure 3)" if paper else "")
+        shares = {labels[point]: share for point, share in paper.items()}
+        yield _chart(title, _SCALE_NOTES[scale], counts, noun, shares)
+
+
+def _rewritten(figures: Figures) -> Iterator[Section]:
+    finished, unfinished = figures["protocol"], figures["unfinished"]
+    if finished["negations"]:
+        note = "These negations are finished: they have all their writers and all their judges."
+        if unfinished["negations"]:
+            note += (
+                " Those without an interpretation need no judge and finish first, so the shares"
+                " here will move as the partly done ones follow."
+            )
+        coverage = _chart(
+            "Rewritings with an interpretation",
+            "How often a writer found anything true to say.",
+            {"with an interpretation": finished["rewritings_with_interpretation"]},
+            "rewriting(s)",
+            {"with an interpretation": PAPER["with_interpretation"] / PAPER["negations"]},
+            finished["rewritings"],
+        )
+        charts = [
+            coverage,
+            _with_correct(finished, finished["negations"], "finished negation(s)"),
+            *_written(finished, compare=True),
+            *_scales(finished["judgements"], "score(s), each as one judge gave it", compare=True),
+        ]
+        yield Section("Through the whole protocol", note, _counts(finished), charts)
+    if unfinished["negations"]:
+        note = "These negations have a writer, and still lack another writer or a judge."
+        yield Section("Partly done", note, _counts(unfinished), [*_written(unfinished)])
+
+
+def _unwritten(figures: Figures) -> Iterator[Section]:
+    if (waiting := figures["waiting"])["negations"]:
+        note = "Nobody has rewritten these negations yet."
+        yield Section("Waiting for a writer", note, _counts(waiting), [])
+    if (outside := figures["interpretations_only"])["negations"]:
+        note = (
+            "Nobody is asked to rewrite these negations. They have only the interpretations or "
+            "system outputs that they came with, so they do not compare with the paper's."
+        )
+        noun = "negation(s) whose interpretations are all validated"
+        charts: list[Chart | Table] = [_with_correct(outside, outside["judged"], noun)]
+        yield Section("Outside the protocol", note, _counts(outside), charts)
+
+
+def _counts(group: Figures) -> dict[str, int]:
+    counts = {
+        "negations": group["negations"],
+        "interpretations": group["interpretations"],
+        "written from scratch": group["from_scratch"],
+        "assisted": group["assisted"],
+        "earlier interpretations, left out here": group["earlier_interpretations"],
+    }
+    return {label: n for label, n in counts.items() if n}
+
+
+def _with_correct(group: Figures, whole: int, noun: str) -> Chart:
+    note = "How often at least one interpretation was judged probably or clearly true."
+    counts = {"with one rated correct": group["with_correct"]}
+    return _chart("Negations with a correct interpretation", note, counts, noun, whole=whole)
+
+
+def _written(group: Figures, compare: bool = False) -> Iterator[Chart | Table]:
+    slots = {answer: n / sum(PAPER["slots"].values()) for answer, n in PAPER["slots"].items()}
+    note = "How often a writer could fill a blank. Each writer's answer counts once."
+    if group["merged_only"]:
+        note = (
+            "How often a blank was filled. This corpus keeps only the merged answer of several "
+            "writers, in which known wins, so it does not compare with the paper's."
+        )
+    paper = slots if compare and not group["merged_only"] else None
+    yield _chart("Slots", note, group["slots"], "slot answer(s)", paper)
+
+    roles: dict[str, Counter[str]] = defaultdict(Counter)
+    for dep, counts in group["slots_by_dependency"].items():
+        roles[ROLES.get(dep, OTHER_ROLE)].update(counts)
+    ordered = sorted(roles.items(), key=lambda item: -item[1].total())
+    yield Table(
+        "Slots by the part that is blanked (Table 6)",
+        "Which parts of a sentence can be filled. Shares are of the answers in the same row.",
+        ("answers", *SLOT_ANSWERS),
+        {
+            role: (f"{n.total():,}", *(f"{n[answer] / n.total():.0%}" for answer in SLOT_ANSWERS))
+            for role, n in ordered
+        },
+        {role: n[KNOWN] / n.total() for role, n in ordered},
+    )
+    yield _chart(
+        "Categories (Table 7)",
+        "The kind of thing that a writer changed. A text counts once for each of its writers.",
+        group["categories"],
+        "written interpretation(s)",
+        PAPER["category_shares"] if compare else None,
+    )
+
+
+def _validated(figures: Figures) -> Section:
+    return Section(
+        "Scores of all interpretations",
+        f"These were written here or came with the sentences. {_MERGED}",
+        {},
+        [*_scales(figures["validated"], "interpretation(s) with a final score")],
+    )
+
+
+def _judged(figures: Figures) -> Iterator[Section]:
+    for name, each in figures["systems"].items():
+        yield Section(
+            f"System: {name}",
+            f"The outputs of a program, judged without its name. {_MERGED}",
+            {"outputs": each["interpretations"]},
+            [*_scales(each, "output(s) with a final score")],
+        )
+    rows = {
+        QUESTIONS[each["kind"], each["scale"]][0]: (
+            each["level"],
+            f"{each['items']:,}",
+            "undefined" if each["alpha"] is None else f"{each['alpha']:.3f}",
+        )
+        for each in figures["agreement"]
+    }
+    caption = (
+        "1 is perfect agreement, and 0 is what chance would give. Ordinal counts a near miss as a "
+        "smaller fault, and nominal does not. Alpha is undefined if all answers are the same."
+    )
+    table = Table("Krippendorff's alpha", caption, ("level", "items", "alpha"), rows)
+    yield Section("Agreement", "On the items that two or more labellers answered.", {}, [table])
+
+
+def _mining(stats: Figures) -> Section:
     filters = {
         each["description"] + ("" if each.get("active", True) else " (off)"): each["remaining"]
         for each in stats["filters"]
     }
-    verbs = {each["verb"]: each["count"] for each in stats["verbs"][:12]}
+    note = "A text was searched for negations, and filters chose the sentences to label."
+    if runs := stats.get("runs"):
+        note += f" The figures are sums over {len(runs)} runs."
     return Section(
         "Mining",
-        "",
+        note,
         {
             "sentences read": stats["sentences"]["total"],
             "negated sentences": stats["sentences"]["negated"],
@@ -152,12 +305,40 @@ def _mining(stats: Mapping[str, Any]) -> Section:
             "selected": stats["selected"]["negations"],
         },
         [
-            _chart("Negations in a sentence (Table 2)", stats["negations_per_sentence"]),
-            _chart("Tokens in a sentence (Table 2)", length_bands(stats["lengths"])),
-            _chart("Types (Table 3)", stats["types"]),
-            _chart("Slots of a selected negation (Table 5)", stats["slots_per_negation"]),
-            _chart("Left after each filter (Table 4)", filters, whole=stats["negations"]),
-            _chart("Commonest verbs (Figure 1)", verbs, whole=stats["types"].get("verbal")),
-            _chart("Cues", stats["cues"]),
+            _chart(
+                "Negations in a sentence (Table 2)",
+                "How many negations one sentence holds.",
+                stats["negations_per_sentence"],
+                "negated sentence(s)",
+            ),
+            _chart(
+                "Tokens in a sentence (Table 2)",
+                "How long the sentences are. A token is a word or a punctuation mark.",
+                length_bands(stats["lengths"]),
+                "negated sentence(s)",
+            ),
+            _chart("Types (Table 3)", _TYPES, stats["types"], "negation(s)"),
+            _chart(
+                "Slots of a selected negation (Table 5)",
+                "How many blanks a writer gets for one negation.",
+                stats["slots_per_negation"],
+                "selected negation(s)",
+            ),
+            _chart(
+                "Left after each filter (Table 4)",
+                "Each row keeps those of the row above that meet its condition. "
+                "“At the root” means that the sentence's main verb is negated.",
+                filters,
+                "negation(s)",
+                whole=stats["negations"],
+            ),
+            _chart(
+                "Commonest verbs (Figure 1)",
+                "The verbs that are negated most often.",
+                {each["verb"]: each["count"] for each in stats["verbs"][:12]},
+                "negation(s) of a verb",
+                whole=stats["types"].get("verbal"),
+            ),
+            _chart("Cues", "The word that makes each negation.", stats["cues"], "negation(s)"),
         ],
     )

@@ -1,7 +1,8 @@
 """The folder that ``unnegate mine`` writes, read as a corpus with statistics."""
 
 import json
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from unnegate.errors import InputError
 
 STATS_FORMAT = 1
 _LENGTH_BANDS = {"up to 5": range(6), "6 to 25": range(6, 26), "26 or more": range(26, 10**6)}
+_TOTALS = ("sentences", "selected")
 _COUNTS = ("negations_per_sentence", "lengths", "types", "cues", "slots_per_negation")
 
 
@@ -61,3 +63,38 @@ def read_mining(path: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"{path} is not a stats.json as 'unnegate mine' writes it") from None
     return stats
+
+
+def sum_mining(given: Iterable[dict[str, Any] | None]) -> dict[str, Any] | None:
+    """Add up the statistics of several mining runs, counting each run once.
+
+    A sum keeps its parts in ``runs``, so it can be added to.
+    """
+    every = (run for each in given if each for run in each.get("runs", [each]))
+    runs = list({json.dumps(run.get("signature", run)): run for run in every}.values())
+    if len(runs) < 2:
+        return runs[0] if runs else None
+
+    def total(counts: Iterable[Mapping[str, int]]) -> Counter[str]:
+        result: Counter[str] = Counter()
+        for each in counts:
+            result.update({name: n for name, n in each.items() if type(n) is int})
+        return result
+
+    verbs = total({each["verb"]: each["count"] for each in run["verbs"]} for run in runs)
+    filters = [
+        {
+            "description": "; or ".join(dict.fromkeys(each["description"] for each in steps)),
+            "active": any(each.get("active", True) for each in steps),
+            "remaining": sum(each["remaining"] for each in steps),
+        }
+        for steps in zip(*(run["filters"] for run in runs), strict=False)
+    ]
+    return {
+        "format": STATS_FORMAT,
+        "negations": sum(run["negations"] for run in runs),
+        **{name: dict(total(run[name] for run in runs)) for name in (*_TOTALS, *_COUNTS)},
+        "filters": filters,
+        "verbs": [{"verb": verb, "count": count} for verb, count in verbs.most_common()],
+        "runs": runs,
+    }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from unnegate.corpus.labels import interpretation_labels
 from unnegate.records import Interpretation, Negation, Record
 
 KNOWN, NOT_SPECIFIED, INVALID = SLOT_ANSWERS = ("known", "not specified", "invalid")
@@ -14,6 +15,38 @@ CATEGORIES: dict[str, tuple[str, ...]] = {
     "proper nouns": (),
     "others": (),
 }
+#: What each category and relation means, for labellers and for readers of the report.
+MEANINGS = {
+    "quantities: specific": "an exact amount: three years, 20%",
+    "quantities: abstract": "a rough amount: few, most",
+    "times: actual": "a date or a time: before 2012",
+    "times: abstract": "a rough time: late, rarely",
+    "objects": "the verb's object: needs water",
+    "adjectives": "a quality or a manner: wrong, poorly",
+    "proper nouns": "a name: Rome",
+    "others": "anything else, such as the verb",
+    "entailed": "certain from the sentence",
+    "implied": "suggested by the sentence",
+    "contextual": "needs the text around it",
+}
+#: The parser's dependency labels in plain words: the part of the sentence that a slot blanks.
+_ROLES = {
+    "subject": "nsubj nsubjpass csubj csubjpass expl",
+    "object": "dobj obj",
+    "recipient": "dative iobj",
+    "agent": "agent",
+    "adjective": "acomp",
+    "complement": "attr oprd xcomp",
+    "adverb": "advmod npadvmod",
+    "prepositional phrase": "prep obl",
+    "clause": "ccomp advcl parataxis",
+    "verb particle": "prt",
+    "conjunction": "cc mark preconj",
+    "joined phrase": "conj",
+    "interjection": "intj",
+}
+ROLES = {dep: role for role, deps in _ROLES.items() for dep in deps.split()}
+OTHER_ROLE = "other part"
 #: The name of each point of each scale, from 1 upwards (sections 4.5 and 6).
 SCALES = {
     "correctness": ("Clearly false", "Probably false", "Probably true", "Clearly true"),
@@ -29,8 +62,13 @@ def references(negation: Negation) -> list[Interpretation]:
     return [
         each
         for each in negation.interpretations
-        if not each.extra.get("system") and (each.extra.get("correctness") or CORRECT) >= CORRECT
+        if not interpretation_labels(each).get("system") and not is_false(each)
     ]
+
+
+def is_false(interpretation: Interpretation) -> bool:
+    """Tell whether an interpretation was rated probably or clearly false."""
+    return (interpretation_labels(interpretation).get("correctness") or CORRECT) < CORRECT
 
 
 def only_references(record: Record) -> Record:

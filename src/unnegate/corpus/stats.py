@@ -6,15 +6,28 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from unnegate.corpus.scheme import CATEGORIES, CORRECT, SCALES, SLOT_ANSWERS
+from unnegate.corpus import stages
+from unnegate.corpus.agreement import Agreement
+from unnegate.corpus.labels import (
+    Categorised,
+    category_of,
+    interpretation_labels,
+    scores_of,
+    slot_labels,
+)
+from unnegate.corpus.scheme import SCALES, SLOT_ANSWERS, is_false
 from unnegate.corpus.splits import SPLITS, split_of
 from unnegate.records import Interpretation, Negation, Record
 
 FORMAT = 1
-#: A negation is in the first group if every slot was answered and every interpretation written
-#: for it has a category and a validation. The groups never share a figure, because a negation
+#: The group of each stage of the protocol. The groups never share a figure, because a negation
 #: that merely came with an interpretation was chosen for having one.
-GROUPS = ("protocol", "unfinished", "interpretations_only")
+GROUPS = {
+    "complete": "protocol",
+    "partly_done": "unfinished",
+    "waiting": "waiting",
+    None: "interpretations_only",
+}
 #: Sarabi et al. (2019), sections 4.2, 5 and 5.1 and Table 7. Shares are as printed there.
 PAPER: dict[str, Any] = {
     "negations": 7469,
@@ -39,8 +52,7 @@ PAPER: dict[str, Any] = {
 
 def corpus_stats(records: Iterable[Record]) -> dict[str, Any]:
     """Return the totals of a corpus, and the figures of each group and each rated system."""
-    groups = {name: _Group() for name in GROUPS}
-    systems: dict[str, _Scores] = defaultdict(_Scores)
+    work, groups = Work(), {name: _Group() for name in GROUPS.values()}
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     tallies["splits"].update(dict.fromkeys(SPLITS, 0))
     sentences, signature = 0, hashlib.sha256()
@@ -51,20 +63,9 @@ def corpus_stats(records: Iterable[Record]) -> dict[str, Any]:
             tallies["splits"][split_of({**record.extra, "text": record.text})] += 1
             tallies["labels"][str(record.extra.get("labels") or "unstated")] += 1
             tallies["types"][str(negation.type)] += 1
-            own = []
-            for each in negation.interpretations:
-                if system := each.extra.get("system"):
-                    systems[system].add(each)
-                else:
-                    own.append(each)
-                    tallies["relations"][each.relation] += 1
-            if not negation.extra.get("rewritten_by"):
-                groups["interpretations_only"].add(negation, own)
-                continue
-            written = [each for each in own if each.extra.get("origin")]
-            group = groups["protocol" if _finished(negation, written) else "unfinished"]
-            group.add(negation, written)
-            group.counts["earlier_interpretations"] += len(own) - len(written)
+            tallies["relations"].update(each.relation for each in _own(negation))
+            work.add(negation)
+            groups[GROUPS[stages.protocol_stage(negation)]].add(negation)
     return {
         "format": FORMAT,
         "signature": signature.hexdigest()[:16],
@@ -73,78 +74,132 @@ def corpus_stats(records: Iterable[Record]) -> dict[str, Any]:
         "interpretations": tallies["relations"].total(),
         **{name: dict(tallies[name]) for name in ("labels", "splits", "types", "relations")},
         **{name: group.figures() for name, group in groups.items()},
-        "systems": {name: systems[name].figures() for name in sorted(systems)},
+        **work.figures(),
         "paper": PAPER,
     }
 
 
-def _finished(negation: Negation, written: list[Interpretation]) -> bool:
-    return all(slot.extra.get("answer") for slot in negation.slots) and all(
-        each.extra.get("category") and each.extra.get("correctness") for each in written
-    )
+class Work:
+    """Progress, scores and agreement: the figures that a project shows while it runs."""
 
-
-class _Scores:
     def __init__(self) -> None:
-        self.count = 0
-        self.scores: dict[str, Counter[int]] = {scale: Counter() for scale in SCALES}
+        self._stages: Counter[tuple[str, stages.Stage]] = Counter()
+        self._validated = _Scores()
+        self._systems: dict[str, _Scores] = defaultdict(_Scores)
+        self._agreement = Agreement()
 
-    def add(self, interpretation: Interpretation) -> None:
-        self.count += 1
-        for scale, counts in self.scores.items():
-            counts[interpretation.extra.get(scale) or 0] += 1
+    def add(self, negation: Negation) -> None:
+        """Count a negation."""
+        self._stages.update(stages.stages_of(negation))
+        self._agreement.add(negation)
+        for each in negation.interpretations:
+            system = interpretation_labels(each).get("system")
+            (self._systems[system] if system else self._validated).add(each)
 
     def figures(self) -> dict[str, Any]:
-        return {"interpretations": self.count} | {
-            scale: {str(point): counts[point] for point in range(1, len(SCALES[scale]) + 1)}
-            for scale, counts in self.scores.items()
+        """Return the figures as JSON."""
+        counts = {
+            kind: {stage: self._stages[kind, stage] for stage in stages.STAGES}
+            for kind in stages.WORK
+        }
+        return {
+            "tasks": {kind: {"total": sum(each.values()), **each} for kind, each in counts.items()},
+            "validated": self._validated.figures(),
+            "systems": {name: self._systems[name].figures() for name in sorted(self._systems)},
+            "agreement": self._agreement.figures(),
         }
 
 
-class _Group:
-    def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
-        self.scores = _Scores()
-        self.slots: dict[str, Counter[str]] = defaultdict(Counter)
-        self.categories: Counter[str] = Counter(
-            {
-                _category(name, sub): 0
-                for name, subcategories in CATEGORIES.items()
-                for sub in subcategories or (None,)
-            }
-        )
+def _own(negation: Negation) -> list[Interpretation]:
+    """Return the interpretations that are no system's output."""
+    found = negation.interpretations
+    return [each for each in found if not interpretation_labels(each).get("system")]
 
-    def add(self, negation: Negation, interpretations: list[Interpretation]) -> None:
-        labels = [each.extra for each in interpretations]
-        self.counts.update(
+
+class _Scores:
+    """The scores of the interpretations that have all their judges: merged, and each judge's."""
+
+    def __init__(self) -> None:
+        self._count = 0
+        self._merged: Counter[tuple[str, int]] = Counter()
+        self._given: Counter[tuple[str, int]] = Counter()
+
+    def add(self, interpretation: Interpretation) -> None:
+        self._count += 1
+        if stages.is_judged(interpretation):
+            labels = interpretation_labels(interpretation)
+            self._merged.update(scores_of(labels).items())
+            for rating in labels.get("ratings") or (labels,):
+                self._given.update(scores_of(rating).items())
+
+    def figures(self) -> dict[str, Any]:
+        def by_scale(counts: Counter[tuple[str, int]]) -> dict[str, dict[str, int]]:
+            return {
+                scale: {str(point): counts[scale, point] for point in range(1, len(names) + 1)}
+                for scale, names in SCALES.items()
+            }
+
+        merged, given = by_scale(self._merged), by_scale(self._given)
+        return {"interpretations": self._count, **merged, "judgements": given}
+
+
+class _Group:
+    """Slots and categories are counted as each writer gave them, which the merge would inflate."""
+
+    _COUNTS = (
+        *("negations", "with_interpretation", "judged", "with_correct", "from_scratch", "assisted"),
+        *("earlier_interpretations", "rewritings", "rewritings_with_interpretation", "merged_only"),
+    )
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._scores = _Scores()
+        self._slots: dict[str, Counter[str]] = defaultdict(Counter)
+        self._categories: Counter[str] = Counter(dict.fromkeys(PAPER["category_shares"], 0))
+
+    def add(self, negation: Negation) -> None:
+        own, writers = _own(negation), stages.writing(negation)["answers"]
+        counted = stages.written(negation) if writers else own
+        labels = list(map(interpretation_labels, counted))
+        judged = bool(counted) and all(map(stages.is_judged, counted))
+        self._counts.update(
             negations=1,
-            with_interpretation=bool(labels),
-            with_correct=any((each.get("correctness") or 0) >= CORRECT for each in labels),
+            with_interpretation=bool(counted),
+            judged=judged,
+            with_correct=judged and not all(map(is_false, counted)),
             from_scratch=sum(each.get("origin") == "scratch" for each in labels),
             assisted=sum(bool(each.get("assisted")) for each in labels),
+            earlier_interpretations=len(own) - len(counted),
         )
+        for each in counted:
+            self._scores.add(each)
+        for merged in labels:
+            given: list[Categorised] = [*filter(category_of, merged.get("authors") or ())]
+            self._categories.update(filter(None, map(category_of, given or [merged])))
+        if writers:
+            authors = {who["labeller"] for each in labels for who in each.get("authors") or ()}
+            fruitful = len(authors) or bool(labels)
+            self._counts.update(rewritings=writers, rewritings_with_interpretation=fruitful)
+            self._add_slots(negation, writers)
+
+    def _add_slots(self, negation: Negation, writers: int) -> None:
         for slot in negation.slots:
-            if answer := slot.extra.get("answer"):
-                self.slots[slot.dep][answer] += 1
-        for each in interpretations:
-            self.scores.add(each)
-            if category := each.extra.get("category"):
-                self.categories[_category(category, each.extra.get("subcategory"))] += 1
+            labels = slot_labels(slot)
+            if answers := labels.get("answers"):
+                self._slots[slot.dep].update(each["answer"] for each in answers)
+            elif answer := labels.get("answer"):
+                self._slots[slot.dep][answer] += 1
+                self._counts["merged_only"] += writers > 1
 
     def figures(self) -> dict[str, Any]:
         def answers(counts: Counter[str]) -> dict[str, int]:
             return {answer: counts[answer] for answer in SLOT_ANSWERS}
 
-        names = ("negations", "with_interpretation", "with_correct", "from_scratch", "assisted")
-        commonest = sorted(self.slots, key=lambda dep: (-self.slots[dep].total(), dep))
+        commonest = sorted(self._slots, key=lambda dep: (-self._slots[dep].total(), dep))
         return {
-            **{name: int(self.counts[name]) for name in (*names, "earlier_interpretations")},
-            **self.scores.figures(),
-            "slots": answers(sum(self.slots.values(), Counter())),
-            "slots_by_dependency": {dep: answers(self.slots[dep]) for dep in commonest},
-            "categories": dict(self.categories),
+            **{name: int(self._counts[name]) for name in self._COUNTS},
+            **self._scores.figures(),
+            "slots": answers(sum(self._slots.values(), Counter())),
+            "slots_by_dependency": {dep: answers(self._slots[dep]) for dep in commonest},
+            "categories": dict(self._categories),
         }
-
-
-def _category(name: str, subcategory: str | None) -> str:
-    return f"{name}: {subcategory}" if subcategory else name

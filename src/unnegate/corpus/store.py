@@ -16,6 +16,7 @@ from unnegate.records import Negation, Record
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent / "data" / "corpus.jsonl.gz"
+_NAMES = ("category", "subcategory", "system")
 
 
 def read_corpus(path: str | Path | None = None) -> Iterator[Record]:
@@ -94,17 +95,39 @@ def _check(negation: Negation, text: str) -> None:
     if text[end : end + 1].strip() and not unicodedata.is_normalized("NFC", text):
         raise InputError("a negation's spans do not fit 'text': were its accents decomposed (NFD)?")
     texts = [negation.counterpart]
+    _check_labels(negation.extra, "rewritten_by")
     for slot in negation.slots:
         texts += [slot.dep, slot.template]
-        if slot.extra.get("answer") not in (None, *SLOT_ANSWERS):
+        _check_labels(slot.extra, "answers")
+        answers = [each.get("answer", "") for each in slot.extra.get("answers") or ()]
+        if any(each not in (None, *SLOT_ANSWERS) for each in (slot.extra.get("answer"), *answers)):
             raise InputError(f"a slot's 'answer' must be one of: {', '.join(SLOT_ANSWERS)}")
     for each in negation.interpretations:
-        labels = (each.extra.get(name) or "" for name in ("category", "subcategory", "system"))
-        texts += [each.text, each.relation, *labels]
+        texts += [each.text, each.relation]
+        _check_labels(each.extra, "authors", "ratings")
         if each.slot not in (None, *range(len(negation.slots))):
             raise InputError("an interpretation's 'slot' is not one of its negation's slots")
-        for scale, points in SCALES.items():
-            if each.extra.get(scale) not in (None, *range(1, len(points) + 1)):
-                raise InputError(f"'{scale}' must be a whole number from 1 to {len(points)}")
     if not all(isinstance(each, str) for each in texts):
         raise InputError("a negation's texts and labels must be strings")
+
+
+def _check_labels(labels: Mapping[str, Any], *lists: str) -> None:
+    """Hold labels to the types in ``labels.py``. ``lists`` name those with each labeller's own."""
+    for name in lists:
+        answers = labels.get(name) or []
+        if not isinstance(answers, list) or not all(
+            isinstance(each, dict) and isinstance(each.get("labeller"), str) for each in answers
+        ):
+            raise InputError(f"'{name}' must be a list of objects, each with its 'labeller'")
+        for each in answers:
+            _check_labels(each)
+    if (progress := labels.get("progress")) and not (
+        isinstance(progress, dict)
+        and all(type(progress.get(name)) is int for name in ("answers", "wanted"))
+    ):
+        raise InputError("'progress' must have the whole numbers 'answers' and 'wanted'")
+    if not all(isinstance(labels.get(name) or "", str) for name in _NAMES):
+        raise InputError("a negation's texts and labels must be strings")
+    for scale, points in SCALES.items():
+        if labels.get(scale) not in (None, *range(1, len(points) + 1)):
+            raise InputError(f"'{scale}' must be a whole number from 1 to {len(points)}")

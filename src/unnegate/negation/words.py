@@ -21,11 +21,11 @@ CUE_WORD = re.compile(
 def cue_beyond(text: str, frame: str) -> str | None:
     """Return a cue word of a text that another wording, ``frame``, does not account for."""
     words = CUE_WORD.findall(text)
-    extra = Counter(map(_plain, words)) - Counter(map(_plain, CUE_WORD.findall(frame)))
-    return next((word for word in words if _plain(word) in extra), None)
+    extra = Counter(map(plain_cue, words)) - Counter(map(plain_cue, CUE_WORD.findall(frame)))
+    return next((word for word in words if plain_cue(word) in extra), None)
 
 
-def _plain(cue: str) -> str:
+def plain_cue(cue: str) -> str:
     """Return a cue's plain form: *isn't*, *isnt* and *cannot* all hold *not*."""
     return "not" if cue.lower().endswith("t") else cue.lower()
 

@@ -7,7 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
 from unnegate.annotation.checks import Refusal
-from unnegate.annotation.project import Project
+from unnegate.annotation.project import Project, Stale
 from unnegate.annotation.suggestions import Suggester
 from unnegate.annotation.tasks import Task
 from unnegate.annotation.web.desk import desk_routes
@@ -37,6 +37,7 @@ def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         return reply({"error": error.reason, "place": error.place}, 422)
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return reply({"error": f"{first['loc'][-1]}: {first['msg']}"}, 422)
+        return reply({"error": "the request is not one that this app's pages send"}, 422)
+    if isinstance(error, Stale):
+        return reply({"error": str(error)}, 409)
     return reply({"error": str(error)}, 422 if isinstance(error, InputError) else 503)

@@ -24,9 +24,13 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
-_NO_LINK = (
+_FOR_LABELLER = (
     "Open your private link to continue. If it has stopped working, "
     "ask the project's owner for a new one."
+)
+_FOR_OWNER = (
+    "The owner's link is new each time the app starts: "
+    "open the one that 'unnegate annotate' printed last."
 )
 
 
@@ -59,12 +63,19 @@ class Gate:
         host = headers.get("host", "").lower()
         name = _HOST.fullmatch(host)
         if not name or (name[1] or name[2]) not in self._hosts:
-            return _refuse(request, 400, "This server has another address: see its --url option.")
+            reason = (
+                f"This request is for the host {host[:100]!r}, which is not the app's address. "
+                "A proxy must pass on the browser's Host header (in nginx: proxy_set_header Host "
+                "$host), and the app's --url must be the address that people open."
+            )
+            return _refuse(request, 400, reason)
         if request.method == "GET":
             return None
+        if headers.get("origin") not in (None, self._url, f"http://{host}"):
+            reason = "This page is not at the app's address: start the app with it as --url."
+            return _refuse(request, 403, reason)
         if (
-            headers.get("origin") not in (None, self._url, f"http://{host}")
-            or headers.get("sec-fetch-site") not in (None, "same-origin")
+            headers.get("sec-fetch-site") not in (None, "same-origin")
             # No form and no other site's script can send this type without our consent.
             or headers.get("content-type", "").partition(";")[0] != "application/json"
         ):
@@ -83,15 +94,22 @@ class Gate:
         elif labeller := holder_of(self._project, token):
             home, request.state.labeller = f"/desk/{labeller.id}/", labeller
         else:
-            return _refuse(request, 403, _NO_LINK)
+            return _refuse(request, 403, _advice(path))
         if not joining:
-            return None if path.startswith(home) else _refuse(request, 403, _NO_LINK)
+            return None if path.startswith(home) else _refuse(request, 403, _advice(path))
         response = RedirectResponse(home, 303)
         secure = self._url.startswith("https:")
         response.set_cookie(
             self._cookie, token, _COOKIE_SECONDS, path=home, secure=secure, httponly=True
         )
         return response
+
+
+def _advice(path: str) -> str:
+    """Say how to get in. A dead link alone does not tell whose it was."""
+    if path.startswith("/owner"):
+        return _FOR_OWNER
+    return _FOR_LABELLER if path.startswith("/desk") else f"{_FOR_LABELLER} {_FOR_OWNER}"
 
 
 def _refuse(request: Request, status: int, reason: str) -> Response:

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Response
 from fastapi.responses import HTMLResponse
 
-from unnegate.annotation import labellers, queue
-from unnegate.annotation.progress import progress
-from unnegate.annotation.project import MAX_LABELLERS, MAX_MINUTES, Project
+from unnegate.annotation import labellers, progress, queue
+from unnegate.annotation.project import MAX_LABELLERS, MAX_MINUTES, Project, Stale
 from unnegate.annotation.results import project_records
-from unnegate.annotation.web.pages import page, reply
+from unnegate.annotation.web.pages import page, render, reply
+from unnegate.corpus.charts import work_sections
 from unnegate.corpus.report import as_html
 from unnegate.corpus.stats import corpus_stats
 from unnegate.corpus.store import corpus_rows, write_rows
@@ -19,7 +19,13 @@ from unnegate.errors import InputError
 from unnegate.records import Record
 
 Name = Annotated[str, Body(embed=True)]
-Number = Annotated[int, Body(ge=1, le=MAX_LABELLERS)]
+Values = Annotated[dict[str, Any], Body()]
+#: The settings that are numbers: what the form calls each, and its highest value.
+_NUMBERS = {
+    "writers": ("Writers for each negation", MAX_LABELLERS),
+    "judges": ("Judges for each interpretation", MAX_LABELLERS),
+    "lease_minutes": ("Minutes an item stays reserved", MAX_MINUTES),
+}
 
 
 def owner_routes(project: Project, url: str) -> APIRouter:
@@ -31,13 +37,34 @@ def owner_routes(project: Project, url: str) -> APIRouter:
             yield from project_records(reader)
 
     def link(who: labellers.Labeller) -> Response:
-        return reply({"name": who.name, "link": url + labellers.new_link(project, who)})
+        with project.transaction():
+            address = url + labellers.new_link(project, who)
+            serial = labellers.open_links(project)[who.name]
+        return reply({"name": who.name, "link": address, "serial": serial})
+
+    def chosen() -> dict[str, Any]:
+        settings = project.settings
+        return {name: getattr(settings, name) for name in (*_NUMBERS, "suggestions")}
 
     @router.get("/")
     def overview() -> Response:
+        return page(
+            "owner.html", project=project.path.stem, project_id=project.get("id"), numbers=_NUMBERS
+        )
+
+    @router.get("/team")
+    def team() -> Response:
         with Project(project.path) as reader:
-            state = progress(reader)
-        return page("owner.html", project=project.path.stem, settings=project.settings, **state)
+            members, warnings = progress.team(reader), progress.warnings(reader)
+        html = render("team.html", team=members, columns=progress.COLUMNS, access=progress.access)
+        links = labellers.open_links(project)
+        return reply({"html": html, "warnings": warnings, "links": links, "settings": chosen()})
+
+    @router.get("/figures")
+    def figures() -> Response:
+        with Project(project.path) as reader:
+            sections = work_sections(progress.work_figures(reader))
+        return reply({"html": render("figures.html", sections=sections)})
 
     @router.get("/report")
     def report() -> Response:
@@ -74,15 +101,17 @@ def owner_routes(project: Project, url: str) -> APIRouter:
         return reply({"released": queue.release(project, labellers.find_labeller(project, name))})
 
     @router.post("/settings")
-    def configure(
-        writers: Number,
-        judges: Number,
-        lease_minutes: Annotated[int, Body(ge=1, le=MAX_MINUTES)],
-        suggestions: Annotated[bool, Body()],
-    ) -> Response:
-        project.configure(
-            writers=writers, judges=judges, lease_minutes=lease_minutes, suggestions=suggestions
-        )
+    def configure(seen: Values, wanted: Values) -> Response:
+        """Change the settings, if they still are as the form showed them."""
+        for name, (label, most) in _NUMBERS.items():
+            if type(wanted.get(name)) is not int or not 1 <= wanted[name] <= most:
+                raise InputError(f"“{label}” must be a whole number from 1 to {most:,}")
+        changes = {name: wanted[name] for name in _NUMBERS}
+        changes["suggestions"] = wanted.get("suggestions") is True
+        with project.transaction():
+            if chosen() not in (seen, changes):
+                raise Stale("the settings were changed elsewhere: check them, and save again")
+            project.configure(**changes)
         return reply({})
 
     return router

@@ -5,11 +5,13 @@ import secrets
 from typing import Any
 
 from fastapi.responses import HTMLResponse, Response
-from jinja2 import Environment, PackageLoader
+from jinja2 import ChoiceLoader, Environment, PackageLoader
 
-_TEMPLATES = Environment(
-    loader=PackageLoader("unnegate.annotation.web", "templates"), autoescape=True, auto_reload=False
+#: The overview draws the report's charts.
+_FOLDERS = ChoiceLoader(
+    [PackageLoader("unnegate.annotation.web"), PackageLoader("unnegate.corpus")]
 )
+_TEMPLATES = Environment(loader=_FOLDERS, autoescape=True, auto_reload=False)
 
 
 def page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -19,8 +21,13 @@ def page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
         f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; "
         "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"
     )
-    html = _TEMPLATES.get_template(template).render(nonce=nonce, **values)
+    html = render(template, nonce=nonce, **values)
     return HTMLResponse(html.encode(errors="replace"), status, {"Content-Security-Policy": policy})
+
+
+def render(template: str, **values: Any) -> str:
+    """Return a template's HTML, with every value escaped."""
+    return _TEMPLATES.get_template(template).render(**values)
 
 
 def reply(value: Any, status: int = 200) -> Response:

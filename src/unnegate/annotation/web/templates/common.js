@@ -12,34 +12,54 @@ function element(tag, ...children) {
 /** Post JSON, or get it if there is no body. A failure throws an error that is fit to show. */
 async function call(path, body, seconds = 20) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" } };
-  let response;
-  try {
-    response = await fetch(path, {
-      ...(body && { ...post, body: JSON.stringify(body) }),
-      signal: AbortSignal.timeout(seconds * 1000),
-    });
-  } catch {
-    throw new Error("the server cannot be reached");
+  const response = await fetch(path, {
+    ...(body && { ...post, body: JSON.stringify(body) }),
+    signal: AbortSignal.timeout(seconds * 1000),
+  }).catch(() => null);
+  const result = await response?.json().catch(() => null);
+  if (response?.ok && result) return result;
+  // Without the app's own reply, a post may have been carried out all the same.
+  if (!result?.error) throw Object.assign(new Error("the server cannot be reached"), { unsure: true });
+  const details = { place: result.place, stale: response.status === 409 };
+  throw Object.assign(new Error(result.error.replace(/\.$/, "")), details);
+}
+
+/** JSON values in one of the browser's stores. If it is off or full, they last as long as the page. */
+class Store {
+  constructor(area, prefix) {
+    Object.assign(this, { area, prefix: `${prefix}/`, unstored: new Map() });
   }
-  const result = await response.json().catch(() => null);
-  if (response.ok && result) return result;
-  const reason = result?.error ?? `the server answered with status ${response.status}`;
-  throw Object.assign(new Error(reason.replace(/\.$/, "")), { place: result?.place });
+
+  get(name) {
+    try {
+      return this.unstored.get(name) ?? JSON.parse(window[this.area].getItem(this.prefix + name));
+    } catch {
+      return null;
+    }
+  }
+
+  /** Null deletes. */
+  set(name, value) {
+    this.unstored.delete(name);
+    try {
+      if (value === null) window[this.area].removeItem(this.prefix + name);
+      else window[this.area].setItem(this.prefix + name, JSON.stringify(value));
+    } catch {
+      if (value !== null) this.unstored.set(name, structuredClone(value));
+    }
+  }
+
+  values() {
+    const names = new Set(this.unstored.keys());
+    try {
+      const keys = Object.keys(window[this.area]).filter((key) => key.startsWith(this.prefix));
+      for (const key of keys) names.add(key.slice(this.prefix.length));
+    } catch {}
+    return [...names].map((name) => this.get(name)).filter(Boolean);
+  }
 }
 
-/** Return the number of a digit key, also where the layout needs Shift for it. */
-function digit(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.repeat) return 0;
-  return Number((/^(\d)$/.exec(event.key) ?? /^Digit(\d)$/.exec(event.code))?.[1] ?? 0);
-}
-
-/** Cut a text into the words that it shares with one start, the rest, and those of one end. */
-function between(text, start, end) {
-  const words = (each) => each.match(/[\p{L}\p{N}'’]+|[^]/gu) ?? [];
-  const [own, head, tail] = [text, start, end].map(words);
-  let first = 0;
-  let last = own.length;
-  while (first < last && own[first] === head[first]) first++;
-  while (last > first && own[last - 1] === tail.at(last - own.length - 1)) last--;
-  return [own.slice(0, first), own.slice(first, last), own.slice(last)].map((p) => p.join(""));
+/** Set a text only if it differs, so that a screen reader does not announce it twice. */
+function say(selector, text) {
+  if ($(selector).textContent !== text) $(selector).textContent = text;
 }

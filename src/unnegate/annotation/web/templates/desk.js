@@ -1,187 +1,173 @@
-const HEADINGS = { rewrite: "Negation", validate: "Interpretation", rate: "Output" };
-const WHY_EMPTY = {
-  rewrite: "Every negation is answered, or is with someone else.",
-  validate: "Interpretations arrive as others write them. Your own go to someone else.",
-  rate: "Every system output is rated, or is with someone else.",
-};
-/** The server stops counting here. */
-const MANY = 1000;
+const KINDS = ["rewrite", "validate", "rate"];
+/** Nobody reads an item in this many milliseconds, so an answer that comes sooner is a slip. */
+const SETTLE = 400;
+/** After this many, a request is called slow. */
+const SLOW = 2000;
+/** Where this tab stands, for a reload. */
+const place = new Store("sessionStorage", STORE);
 
-/** The browser's storage, which may be off or full. Saving to the server does not need it. */
-function remember(name, value) {
-  try {
-    if (value === undefined) return JSON.parse(localStorage.getItem(`${STORE}/${name}`));
-    if (value === null) localStorage.removeItem(`${STORE}/${name}`);
-    else localStorage.setItem(`${STORE}/${name}`, JSON.stringify(value));
-  } catch {}
-  return null;
-}
-
+/** All the state of the desk, and all that changes it. ``view.draw`` shows it. */
 const desk = {
-  counts: {},
+  /** From the server: the task, the saved answer with its version, and the place in the history. */
   item: null,
+  /** What the screen holds, the version that it began from, and its name among the drafts. */
+  draft: null,
+  base: 0,
+  draftId: null,
+  counts: null,
+  /** A request is under way. */
   busy: false,
+  /** The timer that runs while an item is too new to have been read. */
+  settling: null,
+  status: "",
+  alert: "",
 
   get screen() {
     return this.item.kind === "rewrite" ? rewriting : judging;
   },
 
-  async start() {
-    await this.attempt("Not loaded", async () => {
-      this.counts = await call("counts");
-      const kinds = [remember("kind"), ...Object.keys(HEADINGS)];
-      const having = (what) => kinds.find((kind) => this.counts[kind]?.[what]);
-      return call(`next/${having("waiting") ?? having("done") ?? "rewrite"}`, {});
-    });
+  get saved() {
+    return this.screen.draftOf(this.item.task, this.item.answer);
   },
 
-  /** Run one request at a time and show its item. After a failure the screen stays as it is. */
-  async attempt(failure, request) {
+  get unsaved() {
+    return Boolean(this.draft) && !this.same(this.draft, this.saved);
+  },
+
+  /** The draft began from an answer that another tab or an import has since replaced. */
+  get conflict() {
+    return this.unsaved && this.base !== this.item.version;
+  },
+
+  same(one, other) {
+    return JSON.stringify(this.screen.content(one)) === JSON.stringify(this.screen.content(other));
+  },
+
+  update(changes = {}) {
+    Object.assign(this, changes);
+    view.draw();
+  },
+
+  /** Store the draft for as long as it differs from the saved answer. */
+  edited() {
+    if (this.unsaved) drafts.keep(this.draftId, this.item, this.base, this.draft);
+    else drafts.drop(this.draftId);
+    view.draw();
+  },
+
+  /** Tell whether an answer may be given now. One that comes too soon prolongs the pause. */
+  accepts() {
+    if (this.settling) this.settle({ status: "Too soon: read the item, then answer." });
+    return !this.busy && !this.settling;
+  },
+
+  settle(changes) {
+    clearTimeout(this.settling);
+    this.update({ ...changes, settling: setTimeout(() => this.update({ settling: null }), SETTLE) });
+  },
+
+  /** Take an item in hand, with the draft that has this id, or else with its latest. */
+  show(item, status = "", id = null) {
+    Object.assign(this, { item, draft: null, draftId: `${Date.now()}-${Math.random()}` });
+    place.set("kind", item.kind);
+    place.set("task", item.past ? item.task.task : null);
+    if (item.task) {
+      const entries = drafts.prune(item.task, (draft) => this.same(draft, this.saved));
+      const entry = entries.find((each) => each.id === id) ?? entries[0];
+      Object.assign(this, { draft: entry?.draft ?? this.saved, base: entry?.version ?? item.version });
+      if (entry) drafts.drop(entry.id);
+      if (entry) status = `${status} Restored what you had not saved.`.trim();
+    }
+    this.settle({ status, alert: "", busy: false });
+    this.edited();
+    view.open();
+    this.recount();
+  },
+
+  /** Others work on the same queue, so the counts are fetched anew. They can wait, or fail. */
+  async recount() {
+    const { item } = this;
+    const counts = await call(`counts?drafts=${drafts.tasks()}`).catch(() => null);
+    if (!counts || item !== this.item) return;
+    this.update({ counts });
+    if (!item.task) view.focusFinished();
+  },
+
+  /** Run one request at a time. After a failure the item and the draft stay as they are. */
+  async attempt([doing, undone], request) {
     if (this.busy) return;
     const focused = document.activeElement;
-    this.lock(true);
+    this.edited();
+    this.update({ busy: true, status: `${doing}…` });
+    const slow = setTimeout(() => this.update({ status: `${doing}… The server is slow to answer.` }), SLOW);
     try {
-      const item = await request();
-      if (!item.task) this.counts = await call("counts").catch(() => this.counts);
-      this.lock(false);
-      this.show(item);
+      await request();
     } catch (error) {
-      this.lock(false);
-      $("#status").textContent = "";
-      const kept = failure === "Not saved" ? " Your answer is still here." : "";
-      const place = error.place ? `in ${error.place}, ` : "";
-      $("#alert").textContent = `${failure}: ${place}${error.message}.${kept}`;
+      const current = error.stale && (await call("open", { task: this.item.task.task }).catch(() => null));
+      // What a refused save held is kept, even if it was no change when the page last looked.
+      if (current && doing === "Saving") drafts.keep(this.draftId, this.item, this.base, this.draft);
+      if (current) this.show(current, "", this.draftId);
+      const opening = error.unsure && doing !== "Loading" ? `Perhaps ${undone.toLowerCase()}` : undone;
+      const where = error.place ? `in ${error.place}, ` : "";
+      const kept = doing === "Saving" ? " Your answer is still here." : "";
+      this.update({ busy: false, status: "", alert: `${opening}: ${where}${error.message}.${kept}` });
       if (error.place) rewriting.refuse(error.place, error.message);
-      else focused.focus();
+      else if (!current) (this.item ? focused : $("#retry")).focus();
+    } finally {
+      clearTimeout(slow);
     }
   },
 
-  /** Words typed during a request would vanish with the item, so nothing can be typed. */
-  lock(busy) {
-    this.busy = $("#rewriting").inert = $("#judging").inert = busy;
-    $("main").ariaBusy = busy;
+  post(path, body = {}) {
+    return call(path, { ...body, drafts: drafts.tasks() });
   },
 
-  go(path, body = {}) {
-    return this.attempt("Not loaded", async () => {
-      const item = await call(path, body);
-      $("#status").textContent = "";
-      this.counts = await call("counts");
-      return item;
+  go(path, body, id) {
+    this.attempt(["Loading", "Not loaded"], async () => this.show(await this.post(path, body), "", id));
+  },
+
+  start() {
+    this.attempt(["Loading", "Not loaded"], async () => {
+      const counts = (this.counts = await call(`counts?drafts=${drafts.tasks()}`));
+      const having = (what) => KINDS.find((kind) => counts[kind][what]);
+      const kind = place.get("kind") ?? drafts.all()[0]?.kind ?? having("waiting") ?? having("done");
+      const task = place.get("task");
+      this.show(await (task ? this.post("open", { task }) : this.post(`next/${kind ?? KINDS[0]}`)));
     });
   },
 
-  show(item) {
-    const { kind, task, number, done } = (this.item = item);
-    remember("kind", kind);
-    $("#alert").textContent = "";
-    $("#heading").textContent = task ? `${HEADINGS[kind]} ${number}` : `${done} answered`;
-    if (item.answer) $("#heading").append(element("small", ` of the ${done} you answered`));
-    $("#passage").hidden = $("#save").hidden = $("#skip").hidden = !task;
-    $("#rewriting").hidden = !task || kind !== "rewrite";
-    $("#judging").hidden = !task || kind === "rewrite";
-    $("#finished").hidden = Boolean(task);
-    $("#back").disabled = number === 1;
-    $("#skip span").textContent = item.answer ? "Forward" : "Skip";
-    for (const part of $$("[data-kinds]")) part.hidden = !part.dataset.kinds.includes(kind);
-    this.drawCounts();
-    scrollTo(0, 0);
-    if (!task) return this.drawFinished();
-    this.drawPassage(task);
-    const draft = remember(task.task);
-    if (draft) $("#status").textContent = "Restored what you had not saved.";
-    this.screen.show(task, draft ?? item.answer);
-  },
-
-  drawPassage({ before, text, after, cue }) {
-    // Spans count code points, and JavaScript's strings do not.
-    const characters = [...text];
-    const cuts = [0, ...cue.flat(), characters.length];
-    const parts = cuts.slice(1).map((end, index) => characters.slice(cuts[index], end).join(""));
-    $("#sentence").replaceChildren(...parts.map((p, index) => (index % 2 ? element("mark", p) : p)));
-    $("#before").textContent = before;
-    $("#after").textContent = after;
-  },
-
-  drawCounts() {
-    const { kind, done } = this.item;
-    for (const tab of $$("[data-tab]")) {
-      const { waiting, done: answered, skipped } = this.counts[tab.dataset.tab];
-      tab.ariaCurrent = tab.dataset.tab === kind;
-      tab.hidden = tab.dataset.tab === "rate" && kind !== "rate" && !(waiting + answered + skipped);
-      $("small", tab).textContent = waiting >= MANY ? "999+" : waiting;
-    }
-    const { waiting } = this.counts[kind];
-    Object.assign($("#progress"), { max: done + waiting || 1, value: done, hidden: waiting >= MANY });
-  },
-
-  drawFinished() {
-    const { kind } = this.item;
-    const { skipped } = this.counts[kind];
-    const other = Object.keys(HEADINGS).find((each) => each !== kind && this.counts[each].waiting);
-    $("#why").textContent = WHY_EMPTY[kind];
-    Object.assign($("#elsewhere"), { hidden: !other, value: other, textContent: `Go on to ${other}` });
-    Object.assign($("#unskip"), { hidden: !skipped, textContent: `Return to ${skipped} skipped` });
-    $("#finished button:not([hidden])").focus();
-  },
-
-  keepDraft() {
-    remember(this.item.task.task, this.screen.answer());
-  },
-
-  save() {
-    const { kind, task, number, answer } = this.item;
-    if (!task) return;
-    const summary = kind === "rewrite" ? "" : `: ${judging.summary()}`;
-    this.attempt("Not saved", async () => {
-      const next = await call("answer", { ...this.screen.answer(), task: task.task });
-      remember(task.task, null);
-      $("#status").textContent = `${answer ? "Corrected" : "Saved"} ${number}${summary}`;
-      const count = this.counts[kind];
-      if (!answer && count.waiting < MANY) count.waiting = Math.max(count.waiting - 1, 1);
-      // Others work on the same queue, so the count drifts.
-      if (next.done % 10 === 0) this.counts = await call("counts").catch(() => this.counts);
-      return next;
+  save(version = this.base) {
+    const { item, draft, screen } = this;
+    const scores = screen === judging ? `: ${screen.summary(draft)}` : "";
+    this.attempt(["Saving", "Not saved"], async () => {
+      const next = await this.post("answer", { ...screen.answerOf(draft), task: item.task.task, version });
+      drafts.prune(item.task, (other) => this.same(other, draft));
+      this.show(next, `${item.answer ? "Corrected" : "Saved"} ${item.number}${scores}`);
     });
+  },
+
+  skip() {
+    const { task, number } = this.item;
+    this.attempt(["Skipping", "Not skipped"], async () => {
+      this.show(await this.post("skip", { task: task.task }), `Skipped ${number}. Back returns to it.`);
+    });
+  },
+
+  discard() {
+    if (this.busy) return;
+    drafts.drop(this.draftId);
+    this.show(this.item);
   },
 
   /** Change the kind of work. An untouched item goes back to the queue at once. */
   turnTo(kind) {
-    const task = this.item?.task?.task;
-    const untouched = task && kind !== this.item.kind && !remember(task);
-    this.go(`next/${kind}`, untouched ? { leaving: task } : {});
+    const untouched = this.item?.task && kind !== this.item.kind && !this.unsaved;
+    this.go(`next/${kind}`, untouched ? { leaving: this.item.task.task } : {});
   },
 
-  step(by) {
-    const { kind, task, number, answer } = this.item;
-    if (by > 0 && !answer) this.go("skip", { task: task.task });
-    else this.go(`item/${kind}/${number + by}`);
+  /** Go through the history. Past its end lies the item in hand. */
+  step(task) {
+    if (task) this.go("open", { task });
+    else this.go(`next/${this.item.kind}`);
   },
 };
-
-const clicks = {
-  "#save": () => desk.save(),
-  "#back": () => desk.step(-1),
-  "#skip": () => desk.step(1),
-  "#again": () => desk.go(`next/${desk.item.kind}`),
-  "#unskip": () => desk.go(`unskip/${desk.item.kind}`),
-  "#elsewhere": () => desk.go(`next/${$("#elsewhere").value}`),
-};
-for (const [button, act] of Object.entries(clicks)) $(button).addEventListener("click", act);
-for (const tab of $$("[data-tab]")) {
-  tab.addEventListener("click", () => desk.turnTo(tab.dataset.tab));
-}
-document.addEventListener("keydown", (event) => {
-  if (event.repeat || !desk.item) return;
-  const shortcuts = { KeyB: "#back", KeyS: "#skip", KeyG: "#suggest" };
-  // With Ctrl as well, Alt is AltGr, which types letters.
-  let button = event.altKey && !event.ctrlKey && shortcuts[event.code];
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) button = "#save";
-  if (button) {
-    event.preventDefault();
-    if ($(button)?.checkVisibility()) $(button).click();
-  } else if (!$("#judging").hidden && !desk.busy) judging.key(event);
-});
-$("#guide").open = remember("guide") ?? true;
-$("#guide").addEventListener("toggle", () => remember("guide", $("#guide").open));
-desk.start();

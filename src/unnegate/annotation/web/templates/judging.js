@@ -1,63 +1,56 @@
-/** Two scales, one after the other. Answering the last one that applies saves. */
+/** The screen for two scales, one after the other. Its draft is the scores given so far. */
 const judging = {
-  show(task, answer) {
-    this.scales = ["correctness", task.kind === "rate" ? "grammaticality" : "novelty"];
-    this.scores = { ...answer };
-    this.step = 0;
+  second: () => (desk.item.kind === "rate" ? "grammaticality" : "novelty"),
+
+  draftOf: (task, answer) => ({ ...answer }),
+  content: ({ correctness, novelty, grammaticality }) => ({ correctness, novelty, grammaticality }),
+  answerOf: (draft) => draft,
+  isEmpty: () => false,
+
+  summary(draft) {
+    const names = $$(".scale").map((set) => $(`[value="${draft[set.dataset.scale]}"] span`, set));
+    return names.filter(Boolean).map((name) => name.textContent.toLowerCase()).join(", ");
+  },
+
+  open(task) {
     const [start, changed, end] = between(task.interpretation, task.text, task.text);
     $("#candidate").replaceChildren(start, element("ins", changed), end);
     $("#candidate").focus({ preventScroll: true });
     this.draw();
   },
 
-  applies(scale) {
-    return scale !== "novelty" || this.scores.correctness >= 3;
+  /** Novelty is asked only of what is true. */
+  secondApplies() {
+    return desk.draft.correctness >= (this.second() === "novelty" ? 3 : 1);
+  },
+
+  /** The scale that a digit answers. It follows from the scores alone, so a reload keeps it. */
+  current() {
+    return this.secondApplies() && !desk.draft[this.second()] ? this.second() : "correctness";
   },
 
   draw() {
     for (const set of $$(".scale")) {
       const { scale } = set.dataset;
-      set.hidden = !this.scales.includes(scale);
-      set.disabled = !this.applies(scale);
-      set.classList.toggle("current", scale === this.scales[this.step]);
-      for (const button of $$("button", set)) {
-        button.ariaPressed = Number(button.value) === this.scores[scale];
-      }
+      set.hidden = scale !== "correctness" && scale !== this.second();
+      set.disabled = scale !== "correctness" && !this.secondApplies();
+      set.classList.toggle("current", scale === this.current());
+      for (const button of $$("button", set)) button.ariaPressed = Number(button.value) === desk.draft[scale];
     }
   },
 
+  /** A new correctness asks the second question anew. The last answer that applies saves. */
   choose(scale, score) {
-    const [first, second] = this.scales;
-    this.scores[scale] = score;
-    if (!this.applies(second)) delete this.scores[second];
-    this.step = this.scores[first] && this.applies(second) ? 1 : 0;
+    delete desk.draft[this.second()];
+    desk.draft[scale] = score;
     this.draw();
-    desk.keepDraft();
-    if (this.scores[first] && (scale === second || !this.applies(second))) desk.save();
+    desk.edited();
+    if (score && this.current() === "correctness") desk.save();
   },
 
   key(event) {
-    if (event.key === "Backspace" && this.step) {
-      delete this.scores.correctness;
-      this.step = 0;
-      this.draw();
-    } else if (event.key === "Backspace") $("#back").click();
-    else $(`.scale.current button[value="${digit(event)}"]`)?.click();
-  },
-
-  answer() {
-    return this.scores;
-  },
-
-  summary() {
-    return $$(".scale:not([hidden]) [aria-pressed=true] span")
-      .map((label) => label.textContent.toLowerCase())
-      .join(", ");
+    if (event.key !== "Backspace") $(`.scale.current button[value="${digit(event)}"]`)?.click();
+    else if (this.current() === "correctness") $("#back").click();
+    else this.choose("correctness", undefined);
   },
 };
-for (const button of $$(".scale button")) {
-  button.addEventListener("click", (event) => {
-    // The second half of a double click would rate the next item unread.
-    if (event.detail < 2) judging.choose(button.parentNode.dataset.scale, Number(button.value));
-  });
-}
