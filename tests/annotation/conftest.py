@@ -87,14 +87,23 @@ def wrong_parts():
 
 @pytest.fixture
 def serve():
-    """Start ``unnegate annotate ...``. The result has ``process``, ``url`` and ``link``."""
+    """Start ``unnegate annotate ...``, which has a ``url`` and a ``link``, and can ``restart``."""
     started = []
 
     def start(*arguments, port=0):
+        def stop():
+            started[-1].kill()
+            started[-1].wait()
+
+        def restart():
+            stop()
+            return start(*arguments, port=url.rpartition(":")[2])
+
         command = [sys.executable, "-m", "unnegate", "annotate", *arguments, "--port", str(port)]
         started.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         link = started[-1].stdout.readline().split()[-1]
-        return SimpleNamespace(process=started[-1], link=link, url=link.partition("/join/")[0])
+        url = link.partition("/join/")[0]
+        return SimpleNamespace(link=link, url=url, stop=stop, restart=restart)
 
     yield start
     for process in started:

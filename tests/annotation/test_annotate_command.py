@@ -1,9 +1,14 @@
 """``unnegate annotate``, from records to a corpus without the web app."""
 
 import json
+import resource
 import socket
+import subprocess
+import sys
 
 import pytest
+
+from unnegate.corpus.store import write_corpus
 
 
 def lines(text):
@@ -43,7 +48,7 @@ def test_the_whole_protocol_offline(annotate, cli, tmp_path, records_file, wrong
     scores = ({"task": task["task"], "correctness": 4, "novelty": 2} for task in lines(tasks))
     assert annotate("import", "-", "--labeller", "judge", input=jsonl(*scores)).exit_code == 0
 
-    assert "validate 2 of 2 complete" in " ".join(annotate("status").stdout.split())
+    assert "of 2 interpretations finished 2 100.0%" in " ".join(annotate("status").stdout.split())
     annotate("export", "-o", tmp_path / "corpus.jsonl.gz")
     stats = json.loads(cli("corpus", "stats", tmp_path / "corpus.jsonl.gz", "--json").stdout)
     assert stats["labels"] == {"model-labelled": 3}
@@ -82,6 +87,22 @@ def test_adding_is_all_or_nothing_and_never_doubles(annotate, records_file, tmp_
     assert len(lines(annotate("export").stdout)) == 3
     assert annotate("create", broken, path=tmp_path / "new.db").exit_code == 2
     assert not list(tmp_path.glob("new.db*"))
+
+
+@pytest.mark.parametrize("room", [0, 5_000, 40_000, 150_000])
+def test_a_create_that_runs_out_of_room_leaves_nothing(tmp_path, record, room):
+    many = (record(f"Bus {n} is not here.", "not", "It is here.", {}) for n in range(2000))
+    write_corpus(many, tmp_path / "many.jsonl")
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "unnegate", "annotate", "create", "new.db", "many.jsonl"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert (done.returncode, "cannot use new.db" in done.stderr) == (2, True), done.stderr
+    assert "New tasks" not in done.stderr
+    assert [each.name for each in tmp_path.iterdir()] == ["many.jsonl"]
 
 
 def test_a_project_is_never_overwritten(annotate, records_file, tmp_path, project):

@@ -11,7 +11,7 @@ from unnegate.annotation.labellers import add_labeller
 from unnegate.annotation.project import Project
 from unnegate.annotation.queue import reserve
 from unnegate.annotation.results import project_records
-from unnegate.annotation.tasks import find_task
+from unnegate.annotation.tasks import Task, find_task
 from unnegate.negation.analyzer import Analyzer
 from unnegate.records import Interpretation, Record
 
@@ -38,6 +38,7 @@ def filled(**slot):
         (filled(fill="The right  parts"), "says the opposite"),
         (filled(text="The seller shipped ___."), "blank is still empty"),
         (filled(fill="Not specified"), "mark the slot instead"),
+        (filled(fill="Invalid"), "mark the slot instead"),
         (filled(fill=" "), "empty"),
         (filled(fill="a\0b"), "control character"),
         (filled(fill="word " * 200), "500 characters longer"),
@@ -65,6 +66,49 @@ def test_other_negations_may_stay(project, team, record):
     task = find_task(project, reserve(project, team.writer, "rewrite", 60, None)[-1])
     assert objection(task, "It is risky, and we do not like it.", 0) is None
     assert "cue" in objection(task, "It isn't secure, and we don't like it.", None)
+
+
+BOTH = "It is not safe, and we don't like it."
+WORDING = [
+    ("The ticket is not valid.", "The ticket is invalid.", None),
+    ("The code is not correct.", "The code is invalid.", None),
+    ("The bus does not stop at gate 1.", "The bus stops at gate No. 2.", None),
+    ("The bus does not stop at gate 1.", "The bus stops at gate No 2.", None),
+    ("The bus does not stop here.", "The bus passes, no matter who waits.", None),
+    ("The bus does not stop here.", "No 2 buses stop here.", "cue “No”"),
+    ("She does not have any money.", "She has any money.", "opposite"),
+    ("She doesn't have any money.", "She does have money.", "opposite"),
+    ("She does not have any money.", "She lacks any money.", None),
+    ("She has no money.", "She has any money.", "opposite"),
+    ("He did not see anyone.", "He saw anyone.", "opposite"),
+    ("He has not arrived yet.", "He has arrived yet.", "opposite"),
+    ("He has not arrived yet.", "He has yet to arrive.", None),
+    ("They do not work here anymore.", "They work here.", "opposite"),
+    ("They do not work here anymore.", "They did work here.", None),
+    ("It won't help at all.", "It will help at all.", "opposite"),
+    ("We cannot ever go.", "We can ever go.", "opposite"),
+    (BOTH, "It is not safe, and we dislike it.", "cue “not”"),
+    (BOTH, "We dislike it, and it isn't safe.", "cue “n't”"),
+    (BOTH, "We do not like it, as it is risky.", None),
+    ("I cannot swim and I cannot dive.", "I can't swim and I sink.", "cue “n't”"),
+    ("I cannot swim and I cannot dive.", "I sink and I can't dive.", None),
+]
+
+
+@pytest.mark.parametrize(("sentence", "text", "reason"), WORDING)
+def test_wording_is_judged_against_the_first_cue(nlp, sentence, text, reason):
+    (record,) = Analyzer(nlp).pipe([Record(sentence)])
+    negation = record.negations[0]
+    task = Task(1, "key", "rewrite", None, record, negation, 1, "key")
+    for slot in (None, *range(len(negation.slots))):
+        found = objection(task, text, slot)
+        assert reason in found if reason else found is None
+
+
+@pytest.mark.parametrize("fill", ["handles", "handles.", "handles!"])
+def test_a_typed_full_stop_is_not_doubled(project, team, fill):
+    stored = checked(take(project, team.writer), filled(fill=fill))
+    assert stored["slots"][1]["text"] == "The seller shipped handles."
 
 
 def test_labels_are_read_in_any_spelling_and_a_first_word_gets_its_capital(project, team):
@@ -122,7 +166,8 @@ def test_several_answers_are_combined(project, team, wrong_parts):
     (found,) = negation.interpretations
     assert [slot.extra["answer"] for slot in negation.slots] == ["not specified", "known"]
     assert (found.slot, found.focus, found.extra["category"]) == (1, (23, 38), "adjectives")
-    assert [each["labeller"] for each in found.extra["authors"]] == ["writer", "second"]
+    authors = [(each["labeller"], each["category"]) for each in found.extra["authors"]]
+    assert authors == [("writer", "adjectives"), ("second", "objects")]
     assert [each["kind"] for each in found.extra["ratings"]] == ["person", "model"]
     assert (found.extra["correctness"], found.extra.get("novelty")) == (2, None)
     assert next(project_records(project)).extra["labels"] == "mixed"
@@ -152,9 +197,8 @@ def test_nobody_validates_their_own_text(project, team, wrong_parts, tmp_path):
         save_answer(project, team.writer, task, {"correctness": 1})
 
     save_answer(project, team.judge, task, {"correctness": 1})
-    save_answer(project, team.judge, rewriting, wrong_parts)
-    assert "correctness" not in first_negation(project).interpretations[0].extra
-    assert take(project, team.second, "validate").key == task.key
+    with pytest.raises(Refusal, match="has seen another's answer"):
+        save_answer(project, team.judge, rewriting, wrong_parts)
 
     with Project(tmp_path / "again.db", create=True) as again:
         add_records(again, project_records(project))

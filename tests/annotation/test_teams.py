@@ -2,16 +2,19 @@
 
 import sqlite3
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
 from unnegate.annotation import schema
-from unnegate.annotation.answers import save_answer
+from unnegate.annotation.answers import save_answer, saved_answer
+from unnegate.annotation.history import place_of
 from unnegate.annotation.intake import add_records
-from unnegate.annotation.progress import alpha, progress
-from unnegate.annotation.project import Project
-from unnegate.annotation.queue import mark, release, reserve, unskip, waiting
+from unnegate.annotation.progress import progress
+from unnegate.annotation.project import Project, StorageError
+from unnegate.annotation.queue import is_final, mark, release, reserve, unskip, waiting
 from unnegate.annotation.tasks import find_task
+from unnegate.corpus.agreement import alpha
 from unnegate.errors import InputError
 
 
@@ -41,7 +44,12 @@ def test_an_abandoned_item_returns_and_a_late_answer_is_still_kept(project, team
     assert take(project, team.writer) != task
     assert save_answer(project, team.second, task, wrong_parts)
     assert save_answer(project, team.writer, task, wrong_parts)
-    assert progress(project)["tasks"]["rewrite"] == {"total": 3, "complete": 1}
+    assert progress(project)["tasks"]["rewrite"] == {
+        "total": 3,
+        "complete": 1,
+        "partly_done": 0,
+        "waiting": 2,
+    }
 
 
 def test_skipping_and_releasing_free_an_item(project, team):
@@ -50,7 +58,7 @@ def test_skipping_and_releasing_free_an_item(project, team):
     assert take(project, team.writer) != task
     assert take(project, team.second) == task
     assert release(project, team.second) == release(project, team.writer) == 1
-    unskip(project, team.writer)
+    unskip(project, team.writer, "rewrite")
     assert take(project, team.writer) == task
 
 
@@ -62,22 +70,30 @@ def test_a_judge_is_not_asked_to_rewrite_what_they_judged(project, team, wrong_p
     assert take(project, team.judge) != task
 
 
-@pytest.mark.parametrize("older_file", [False, True])
-def test_nor_is_one_who_only_saw_an_answer(project, team, wrong_parts, older_file):
+def test_nor_is_one_who_only_saw_an_answer(project, team, wrong_parts):
     project.configure(writers=2)
     task = take(project, team.writer)
     save_answer(project, team.writer, task, wrong_parts)
     mark(project, team.judge, take(project, team.judge, "validate"), "skipped")
-    take(project, team.second, "validate")
-    if older_file:
-        project.rows("DROP TABLE shown")
-        project.rows("PRAGMA user_version = 1")
-        Project(project.path).close()
-    unskip(project, team.judge)
+    unskip(project, team.judge, "validate")
+    assert task.key not in reserve(project, team.judge, "rewrite", 0, None)
+    assert waiting(project, team.judge, "rewrite") == 2
+
+
+def test_a_text_is_kept_from_whoever_is_still_to_rewrite_its_negation(project, team, wrong_parts):
+    project.configure(writers=2)
+    task = take(project, team.writer)
+    save_answer(project, team.writer, task, wrong_parts)
+    assert waiting(project, team.second, "validate") == 1
+    assert waiting(project, team.second, "validate", [task.key]) == 0
+    assert take(project, team.second) == task
+    assert waiting(project, team.second, "validate") == 0
     release(project, team.second)
-    for who in (team.judge, team.second):
-        assert task.key not in reserve(project, who, "rewrite", 0, None)
-        assert waiting(project, who, "rewrite") == 2
+    take(project, team.judge, "validate")
+    assert waiting(project, team.second, "validate") == 0, "nobody else can write it now"
+    mark(project, team.second, task, "skipped")
+    release(project, team.judge)
+    assert waiting(project, team.second, "validate") == 1
 
 
 def test_alpha_matches_krippendorffs_worked_example():
@@ -112,18 +128,42 @@ def test_a_migration_runs_once_and_a_failed_one_leaves_no_trace(project):
         db.execute("DROP TABLE leases")
         raise KeyboardInterrupt
 
-    known = len(schema.MIGRATIONS)
-    schema.MIGRATIONS += [add_notes, fail]
-    try:
+    known = max(schema.MIGRATIONS)
+    with patch.dict(schema.MIGRATIONS, {known + 1: add_notes, known + 2: fail}):
         with pytest.raises(KeyboardInterrupt):
             Project(project.path)
-        schema.MIGRATIONS.pop()
+        schema.MIGRATIONS.pop(known + 2)
         with Project(project.path) as reopened:
             assert reopened.rows("SELECT * FROM notes, leases") == []
-    finally:
-        del schema.MIGRATIONS[known:]
     with pytest.raises(InputError, match=f"schema version {known + 1}.*upgrade"):
         Project(project.path)
+
+
+def test_a_released_project_gains_its_history(project, team, wrong_parts):
+    first = take(project, team.writer)
+    save_answer(project, team.writer, first, wrong_parts)
+    skipped = take(project, team.writer)
+    mark(project, team.writer, skipped, "skipped")
+    save_answer(project, team.judge, take(project, team.judge, "validate"), {"correctness": 1})
+    for undo in ("DROP TABLE history", "ALTER TABLE answers DROP version", "DELETE FROM shown"):
+        project.rows(undo)
+    project.rows("PRAGMA user_version = 2")
+    with Project(project.path) as opened:
+        assert place_of(opened, team.writer, "rewrite", skipped) == (2, True, first.key, None)
+        assert saved_answer(opened, team.writer, first).version == 1
+        assert is_final(opened, team.judge, first)
+        assert take(opened, team.writer).record.text == "Never mind."
+
+
+def test_an_old_sqlite_is_named_before_a_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(StorageError, match=r"needs SQLite 3\.35"):
+        Project(tmp_path / "new.db", create=True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_commit_reaches_the_disk_on_macos_too(project):
+    assert [project.rows(f"PRAGMA {name}")[0][0] for name in ("fullfsync", "synchronous")] == [1, 2]
 
 
 def test_other_files_are_refused_and_left_alone(tmp_path, records_file):

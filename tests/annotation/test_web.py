@@ -4,7 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
 import pytest
 from fastapi.testclient import TestClient
 
@@ -46,17 +45,13 @@ def answer(writer, wrong_parts):
 
 
 DESK = [
-    "",
-    "counts",
-    "next/rate",
-    "item/rate/1",
-    "answer",
-    "skip",
-    "unskip/rate",
-    "check",
-    "suggest",
+    *("", "counts", "next/rate", "open", "answer", "skip", "unskip/rate", "check", "suggest"),
+    "assisted",
 ]
-OWNER = ["", "report", "corpus.jsonl", "invite", "renew", "revoke", "release", "settings"]
+OWNER = [
+    *("", "team", "figures", "report", "corpus.jsonl", "invite", "renew", "revoke", "release"),
+    "settings",
+]
 
 
 def statuses(client, paths, **options):
@@ -111,7 +106,20 @@ def test_forged_posts_are_refused(project, writer, answer, headers, status):
 def test_a_repeated_submit_counts_once(project, writer, answer):
     first, second = (writer.post("answer", json=answer).json() for _ in range(2))
     assert first == second
-    assert (first["done"], len(list(export_answers(project)))) == (1, 1)
+    assert (first["number"], len(list(export_answers(project)))) == (2, 1)
+
+
+def test_only_the_latest_version_can_be_replaced_and_none_skipped(writer, answer):
+    changed = answer | {"slots": ["invalid"] * 2}
+    posts = [
+        ("answer", answer),
+        ("answer", changed),
+        ("skip", answer),
+        ("answer", changed | {"version": 1}),
+        ("answer", answer | {"version": 1}),
+    ]
+    statuses = [writer.post(path, json=body).status_code for path, body in posts]
+    assert statuses == [200, 409, 409, 200, 409]
 
 
 @pytest.mark.parametrize("body", ["{", "[]", '{"task": 5}', '{"task": "\\ud800"}', "[" * 5000])
@@ -127,7 +135,7 @@ def test_a_failed_write_is_not_acknowledged(project, writer, answer):
     assert response.status_code == 503
     assert "readonly" in response.json()["error"]
     project.rows("PRAGMA query_only = OFF")
-    assert writer.post("answer", json=answer).json()["done"] == 1
+    assert writer.post("answer", json=answer).json()["number"] == 2
 
 
 def test_suggestions_are_off_by_default_and_mark_the_answer(
@@ -141,6 +149,7 @@ def test_suggestions_are_off_by_default_and_mark_the_answer(
     assert "are off" in writer.post("suggest", json=asked).json()["error"]
     project.configure(suggestions=True)
     best = writer.post("suggest", json=asked).json()["suggestions"][0]
+    writer.post("assisted", json=asked)
     scratch = [{**best, "category": "others"}]
     writer.post("answer", json={**asked, "scratch": scratch, "assisted": False})
     (saved,) = [*project_records(project)][-1].negations[0].interpretations
@@ -151,11 +160,12 @@ def test_the_owner_manages_the_project(project, enter, writer, answer):
     owner = enter("/join/owner-token")
     assert "already" in owner.post("invite", json={"name": "WRITER"}).json()["error"]
     assert owner.post("invite", json={"name": "<i>x</i>"}).json()["link"].startswith(URL)
-    assert "&lt;i&gt;x" in owner.get("").text
+    assert "&lt;i&gt;x" in owner.get("team").json()["html"]
     assert owner.post("release", json={"name": "writer"}).json() == {"released": 1}
     settings = {"writers": 3, "judges": 2, "lease_minutes": 5, "suggestions": False}
-    assert owner.post("settings", json=settings | {"judges": 0}).status_code == 422
-    owner.post("settings", json=settings)
+    seen = owner.get("team").json()["settings"]
+    for wanted, status in ((settings | {"judges": 0}, 422), (settings, 200), (settings, 200)):
+        assert owner.post("settings", json={"seen": seen, "wanted": wanted}).status_code == status
     assert (project.settings.writers, project.settings.lease_minutes) == (3, 5)
     writer.post("answer", json=answer)
     assert "shipped the wrong parts" in owner.get("corpus.jsonl").text
@@ -167,13 +177,3 @@ def test_no_answer_is_lost_or_doubled_when_the_server_is_killed():
     done = subprocess.run([sys.executable, script, *options], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert " 0 lost, 0 doubled" in done.stdout
-
-
-def test_the_demo_offers_every_kind_of_work(serve, tmp_path, monkeypatch):
-    for name in ("XDG_DATA_HOME", "HOME"):
-        monkeypatch.setenv(name, str(tmp_path))
-    with httpx.Client(follow_redirects=True, trust_env=False, timeout=60) as client:
-        home = client.get(serve().link).url
-        counts = client.get(f"{home}counts").json()
-    assert [kind for kind in counts if counts[kind]["waiting"]] == ["rewrite", "validate", "rate"]
-    assert list(tmp_path.rglob("demo.db"))

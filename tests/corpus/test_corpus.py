@@ -65,6 +65,9 @@ def test_any_text_survives_writing_and_reading(tmp_path_factory, text, name):
         ('"counterpart"', '"opposite"', "lacks the field 'counterpart'"),
         ('"cue": [[0, 1]]', '"cue": "not"', "is not as"),
         ('"correctness": 4', '"correctness": "4"', "from 1 to 4"),
+        ('"slot": null', '"ratings": [4]', "each with its 'labeller'"),
+        ('"slot": null', '"ratings": [{"labeller": "a", "novelty": 9}]', "from 1 to 3"),
+        ('"slot": null', '"progress": {"wanted": "2"}', "'answers' and 'wanted'"),
         ('"slot": null', '"slot": 3', "not one of its negation's slots"),
     ],
 )
@@ -198,6 +201,13 @@ def test_the_report_is_one_page_with_the_paper_beside_the_corpus(cli, save):
     assert not re.search(r"<script|<link|src=|href=|url\(|<b>x", page)
 
 
+def test_slots_that_are_kept_only_merged_do_not_stand_beside_the_paper(cli, save):
+    (negation,) = MIXED[1].negations
+    writers = [{"labeller": name, "kind": "person"} for name in ("one", "other")]
+    merged = replace(MIXED[1], negations=(replace(negation, extra={"rewritten_by": writers}),))
+    assert re.search(r"invalid +1 +100.0%\n", cli("corpus", "stats", save(merged)).stdout)
+
+
 def test_an_empty_corpus_has_a_report(cli, save):
     assert "0 negations" in cli("corpus", "stats", save()).stdout
 
@@ -214,6 +224,14 @@ def test_mining_statistics_follow_the_sentences_into_a_project(cli, tmp_path):
     assert (
         "not a stats.json" in cli("corpus", "stats", mined, "--mining", mined / "all.jsonl").stderr
     )
+
+    (tmp_path / "more.txt").write_text((tmp_path / "in.txt").read_text().replace("mill", "inn"))
+    cli("mine", tmp_path / "more.txt", "-o", tmp_path / "more", "--workers", 1)
+    assert cli("annotate", "add", project, tmp_path / "more", mined).exit_code == 0
+    both = json.loads(cli("corpus", "stats", project, "--json").stdout)["mining"]
+    assert (both["negations"], both["filters"][-1]["remaining"]) == (12, 12)
+    assert both["verbs"] == [{"verb": "stop", "count": 12}]
+    assert "sums over 2 runs" in cli("corpus", "stats", project, "--html").stdout
 
 
 def test_no_cell_of_the_table_is_a_formula(cli, save, tmp_path):

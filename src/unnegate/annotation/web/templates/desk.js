@@ -57,7 +57,7 @@ const desk = {
 
   /** Tell whether an answer may be given now. One that comes too soon prolongs the pause. */
   accepts() {
-    if (this.settling) this.settle({ status: "Too soon: read the item, then answer." });
+    if (this.settling) this.settle({ status: "Too soon: read the item, then answer" });
     return !this.busy && !this.settling;
   },
 
@@ -76,7 +76,7 @@ const desk = {
       const entry = entries.find((each) => each.id === id) ?? entries[0];
       Object.assign(this, { draft: entry?.draft ?? this.saved, base: entry?.version ?? item.version });
       if (entry) drafts.drop(entry.id);
-      if (entry) status = `${status} Restored what you had not saved.`.trim();
+      if (entry) status = `${status && `${status}. `}Restored what you had not saved`;
     }
     this.settle({ status, alert: "", busy: false });
     this.edited();
@@ -149,7 +149,7 @@ const desk = {
   skip() {
     const { task, number } = this.item;
     this.attempt(["Skipping", "Not skipped"], async () => {
-      this.show(await this.post("skip", { task: task.task }), `Skipped ${number}. Back returns to it.`);
+      this.show(await this.post("skip", { task: task.task }), `Skipped ${number}. Back returns to it`);
     });
   },
 

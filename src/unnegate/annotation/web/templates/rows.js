@@ -18,6 +18,7 @@ class Row {
     this.node = $(template).content.firstElementChild.cloneNode(true);
     this.node.lastElementChild.append($("#row-labels").content.cloneNode(true));
     Object.assign(this, { slot, data, result: $(".result", this.node), relation: $("select", this.node) });
+    this.task = desk.item.task.task;
     this.radios = $$("input[type=radio]", this.node);
     for (const radio of this.radios) {
       const { category, subcategory } = radio.dataset;
@@ -60,9 +61,8 @@ class Row {
 
   /** Warn early, by the server's own rules. A failure can wait for the save to report it. */
   async check() {
-    if (!this.node.isConnected) return;
     const { text } = this.data;
-    const asked = { task: desk.item.task.task, slot: this.slot, text };
+    const asked = { task: this.task, slot: this.slot, text };
     const { objection } = await call("check", asked).catch(() => ({}));
     if (objection && text === this.data.text && isWritten(this.data)) this.object(objection);
   }
