@@ -65,6 +65,8 @@ def _judgement(task: Task, answer: Mapping[str, Any]) -> dict[str, Any]:
         if scale == "novelty" and scores["correctness"] < CORRECT:
             if score is not None:
                 raise Refusal("novelty is rated only when correctness is 3 or 4")
+        elif score is None:
+            raise Refusal(f"{scale} needs a score, from 1 to {top}")
         elif type(score) is not int or not 1 <= score <= top:
             raise Refusal(f"{scale} must be a whole number from 1 to {top}")
         else:

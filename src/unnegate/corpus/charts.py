@@ -7,7 +7,15 @@ from typing import Any
 
 from unnegate.corpus.agreement import QUESTIONS
 from unnegate.corpus.mined import length_bands
-from unnegate.corpus.scheme import KNOWN, MEANINGS, OTHER_ROLE, ROLES, SCALES, SLOT_ANSWERS
+from unnegate.corpus.scheme import (
+    KNOWN,
+    MEANINGS,
+    OTHER_ROLE,
+    ROLE_EXAMPLES,
+    ROLES,
+    SCALES,
+    SLOT_ANSWERS,
+)
 from unnegate.corpus.stages import STAGES, WORK
 from unnegate.corpus.stats import PAPER
 
@@ -17,7 +25,9 @@ _SCALE_NOTES = {
     "novelty": "Whether the text already says it. Only correct statements are asked about.",
     "grammaticality": "Whether the statement is good English, be it true or false.",
 }
-_MERGED = "Each counts once it has all its judges, with the middle of their scores."
+_MERGED = (
+    "Each counts once it has all its judges, with the middle of their scores (the lower of two)."
+)
 _TYPES = "What is negated: a verb (verbal), a noun (nominal), an adjective or something else."
 
 
@@ -56,6 +66,7 @@ class Table:
     columns: tuple[str, ...]
     rows: Mapping[str, tuple[str, ...]]
     shares: Mapping[str, float] = field(default_factory=dict)
+    hints: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +152,7 @@ def _progress(figures: Figures) -> Section:
         [
             _chart(
                 title,
-                f"One is finished when {end}.",
+                f"An item is finished when {end}.",
                 {name: figures["tasks"][kind][stage] for stage, name in STAGES.items()},
                 title.partition(" to ")[0].lower().removesuffix("s") + "(s)",
             )
@@ -237,13 +248,15 @@ def _written(group: Figures, compare: bool = False) -> Iterator[Chart | Table]:
     ordered = sorted(roles.items(), key=lambda item: -item[1].total())
     yield Table(
         "Slots by the part that is blanked (Table 6)",
-        "Which parts of a sentence can be filled. Shares are of the answers in the same row.",
+        "Which parts of a sentence can be filled. Brackets show the part in an example. "
+        "Shares are of the answers in the same row.",
         ("answers", *SLOT_ANSWERS),
         {
             role: (f"{n.total():,}", *(f"{n[answer] / n.total():.0%}" for answer in SLOT_ANSWERS))
             for role, n in ordered
         },
         {role: n[KNOWN] / n.total() for role, n in ordered},
+        ROLE_EXAMPLES,
     )
     yield _chart(
         "Categories (Table 7)",

@@ -29,23 +29,24 @@ MEANINGS = {
     "implied": "suggested by the sentence",
     "contextual": "needs the text around it",
 }
-#: The parser's dependency labels in plain words: the part of the sentence that a slot blanks.
+#: The parts of a sentence that a slot can blank: the parser's labels for each, and an example.
 _ROLES = {
-    "subject": "nsubj nsubjpass csubj csubjpass expl",
-    "object": "dobj obj",
-    "recipient": "dative iobj",
-    "agent": "agent",
-    "adjective": "acomp",
-    "complement": "attr oprd xcomp",
-    "adverb": "advmod npadvmod",
-    "prepositional phrase": "prep obl",
-    "clause": "ccomp advcl parataxis",
-    "verb particle": "prt",
-    "conjunction": "cc mark preconj",
-    "joined phrase": "conj",
-    "interjection": "intj",
+    "subject": ("nsubj nsubjpass csubj csubjpass expl", "[She] left"),
+    "object": ("dobj obj", "ate [the cake]"),
+    "recipient": ("dative iobj", "gave [him] tea"),
+    "agent": ("agent", "seen [by us]"),
+    "adjective": ("acomp", "is [late]"),
+    "complement": ("attr oprd xcomp", "is [a cook]"),
+    "adverb": ("advmod npadvmod", "ran [fast]"),
+    "prepositional phrase": ("prep obl", "sat [in bed]"),
+    "clause": ("ccomp advcl parataxis", "said [it fits]"),
+    "verb particle": ("prt", "gave [up]"),
+    "conjunction": ("cc mark preconj", "[and] left"),
+    "joined phrase": ("conj", "and [left]"),
+    "interjection": ("intj", "[please] go"),
 }
-ROLES = {dep: role for role, deps in _ROLES.items() for dep in deps.split()}
+ROLES = {dep: role for role, (deps, _) in _ROLES.items() for dep in deps.split()}
+ROLE_EXAMPLES = {role: example for role, (_, example) in _ROLES.items()}
 OTHER_ROLE = "other part"
 #: The name of each point of each scale, from 1 upwards (sections 4.5 and 6).
 SCALES = {
