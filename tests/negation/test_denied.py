@@ -22,6 +22,9 @@ He has a limp, but no [pain].
 No [headache] but has a sore throat.
 No [swelling], although the joint is still painful.
 No [fever], mild cough.
+No [pain], walks well.
+A room without a [view] costs less.
+zero [sugar] cola
 No [pericardial or pleural effusions] are seen.
 There is no [fluid in the pelvis].
 No [cracks] in the walls or ceiling.
@@ -56,6 +59,9 @@ No pages are [missing].
 The leak has not been [repaired].
 The owner did not [fix] the leak.
 The leak was not [found].
+If you cannot [come], any friend at home or work may.
+Sofa has never been [used].
+Everything works except the [ice maker].
 None of the outlets are [grounded].
 The furnace fails to [ignite].
 She does not [smoke] or [drink alcohol].

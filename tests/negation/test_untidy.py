@@ -30,6 +30,11 @@ def test_markup_and_capitals(unnegator, text, cue, denied, counterpart):
     assert negation.counterpart == counterpart
 
 
+def test_a_tag_in_code_stays_text(unnegator):
+    [negation] = unnegator.analyze("The `<p>` tag is not empty.").negations
+    assert negation.counterpart == "The `<p>` tag is empty."
+
+
 def test_a_tags_own_words_are_no_cues(unnegator):
     assert unnegator.analyze('It is <span class="not red">fine</span>.').negations == ()
 

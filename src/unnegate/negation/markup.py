@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*\s*/?>"""
-INLINE_TAG = (
+_INLINE_TAG = (
     r"</?(?:a|abbr|b|big|cite|em|font|i|img|ins|mark|q|small|span|strong|sub|sup|u|wbr)"
     + _ATTRIBUTES
 )
@@ -14,11 +14,13 @@ _BLOCK_TAG = (
     rf"|t[dhr]|thead){_ATTRIBUTES}"
 )
 #: Scraping often escapes twice: "&amp;#39;".
-ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,8});", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,8});", re.IGNORECASE)
 _MARKUP = re.compile(
-    rf"(?P<inline>{INLINE_TAG})|(?P<block>{_BLOCK_TAG})|{ENTITY.pattern}", re.IGNORECASE
+    rf"(?P<code>`[^`\n]{{1,200}}`)|(?P<inline>{_INLINE_TAG})|(?P<block>{_BLOCK_TAG})|{_ENTITY.pattern}",
+    re.IGNORECASE,
 )
-_TAGS = re.compile(rf"(?:{INLINE_TAG})*", re.IGNORECASE)
+_SHOWN: dict[str | None, str] = {"inline": "", "block": "\n\n"}
+_TAGS = re.compile(rf"(?:{_INLINE_TAG})*", re.IGNORECASE)
 
 
 class Plain:
@@ -35,8 +37,8 @@ class Plain:
         origins: list[int] = []
         done = 0
         for match in _MARKUP.finditer(self.source):
-            shown = {"inline": "", "block": "\n\n", None: _character(match[0])}[match.lastgroup]
-            if len(shown) > 1 and not match.lastgroup:
+            shown = _SHOWN.get(match.lastgroup, _character(match[0]))
+            if len(shown) > 1 and match.lastgroup not in _SHOWN:  # code, or no entity after all
                 continue
             pieces += self.source[done : match.start()], shown
             origins += [*range(done, match.start()), *[match.start()] * len(shown)]
@@ -67,5 +69,5 @@ def _character(entity: str) -> str:
 
 def character_end(source: str, start: int) -> int:
     """Return the end of the character at ``start``, which may be written as an entity."""
-    entity = ENTITY.match(source, start) if source[start] == "&" else None
+    entity = _ENTITY.match(source, start) if source[start] == "&" else None
     return entity.end() if entity and len(_character(entity[0])) == 1 else start + 1

@@ -88,6 +88,8 @@ class Words:
         last = not self.is_content(at + 1) or self.is_adverb(at + 1)
         if word in v.PREDICATES or word in v.STATES:
             return last or word in v.PRESENT
+        if word in v.MOSTLY_VERBS and "ADJ" not in word_classes(before):
+            return self.is_word(at + 1) or word in ("came", "went")
         classes = word_classes(word)
         if "VERB" not in classes or self.is_unwanted(at):
             return False
@@ -231,6 +233,8 @@ class Words:
         kept, closed = [first], False
         run: list[Phrase] = []
         for link, item in self._candidates(first, at < first.start, to_end, opens):
+            if closed and link == "and" and not to_end:
+                break
             run.append(item)
             joins = link == "and" and not closed and self[item.start] not in v.DEGREES
             if link == "or" or (joins and (not bare_no or (run == [item] and item.is_one_word))):
@@ -304,6 +308,9 @@ class Words:
             return True
         if first in v.HAVING or first in v.STATING or first in v.PREDICATES - v.WELL:
             return not item.is_one_word or first in v.PREDICATES
+        manner = self[item.stop] == "well" or self[item.stop].endswith("ly")
+        if item.is_one_word and manner and "VERB" in word_classes(first) and not unwanted:
+            return True  # "walks well"
         describes = self.is_adjective(item.start) or first.endswith("ed")
         return item.is_one_word and describes and not unwanted
 

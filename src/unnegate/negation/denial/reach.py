@@ -27,6 +27,8 @@ def forward(words: Words, first: int, after: int, to_end: bool = False) -> list[
         return clause
     if _takes_object(words, after):  # "without paying the bill"
         return verb(words, first, after)
+    if words[first] == "zero" and words.is_unwanted(after) and words.is_content(after + 1):
+        return [(after, after + 1)]  # "zero sugar cola"
     items = words.items(after, to_end, bare_no=words[first] == "no")
     if items and items[-1].verb:
         predicate = words.skip(items[-1].stop, _HELPERS, adverbs=True)
@@ -130,9 +132,9 @@ def _predicates(words: Words, at: int, bare: bool = False) -> list[Range]:
         if link == "or":
             kept, run = kept + run, []
         link, at = words.link(found[1])
-        at = words.skip(at, v.INDEFINITE)
-        if link == "," and (words[at] in v.PRAISE or words[at] in v.PREPOSITIONS):
+        if link == "," and words[at] in v.PRAISE | v.PREPOSITIONS | v.INDEFINITE:
             break
+        at = words.skip(at, v.INDEFINITE)
     return kept
 
 

@@ -21,7 +21,7 @@ from unnegate.records import Span
 from unnegate.tokens import TOKEN
 
 #: The tokeniser parts "w/o" and "and/or", and this joins them.
-_SLASHED = re.compile(r"(?:w/o|s/p|h/o|and/or)\b|w/")
+_SLASHED = re.compile(r"(?:w/o|s/p|h/o|and/or)\b|w/(?!\w\b)")
 _BREAKS = frozenset((";", ":", "but", "though", "although", "however", "whereas", "while"))
 #: "Not without risk" and "not sugar-free" affirm; so does a cue only this far from another.
 _BETWEEN = v.BE | v.INDEFINITE | {"to", "able", "possible", "have", "has", "really", "completely"}

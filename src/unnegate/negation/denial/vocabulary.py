@@ -43,10 +43,10 @@ PRESENT = word_set("""
     fitted required needed necessary wanted welcome seen visualized visualised visible identified
     detected noted observed evident apparent appreciated demonstrated found heard felt palpable
     palpated audible elicited reported shown suspected recorded encountered isolated indicated
-    used added served stocked attached enclosed covered supported exist exists""")
+    added served stocked exist exists""")
 #: With "the", these leave the subject standing: "the leak was not found".
 SOUGHT = word_set("""
-    found heard felt reported recorded isolated used added served covered attached supported
+    found heard felt reported recorded isolated added served
     accepted noted shown installed fitted""")
 #: With these, "no" denies the state and not the thing: "no windows are broken".
 STATES = word_set("""
@@ -74,11 +74,13 @@ GRANTING = word_set("""
     prevent reduce change changed alter affect affected worsen explain address addressed solve
     respond responded mind regret realise realize know forget hide inspect inspected test tested
     check checked touch damage block bother exclude excluded deny denied rule ruled tolerate
-    controlled alleviated""")
+    controlled alleviated mention mentioned""")
 #: After a comma, these open a clause that shares its subject: "denies fever, reports chills".
 STATING = word_set("""
     reports endorses admits complains states notes describes feels continues remains takes comes
     ships runs sleeps fits looks needs""")
+#: Nouns too, but after a noun they are its verb: "a room without a view costs less".
+MOSTLY_VERBS = word_set("pay pays costs make makes get gets take takes came went looks runs comes")
 BELIEVING = word_set("think believe suspect feel expect")
 SEEMING = word_set("appear appears seem seems seemed thought felt believed known going likely")
 #: What follows these and "of" is denied with them.
@@ -153,4 +155,5 @@ DEGREES = word_set("""
 #: An item that ends in one of these is a clause: "no pets, parking available".
 PREDICATES = PRESENT | word_set("""
     intact normal stable clear fine good ok okay only nearby working works unremarkable supple soft
-    positive improved improving persists remains continues unchanged preferred optional""")
+    positive improved improving persists remains continues unchanged preferred optional used
+    attached enclosed covered supported""")
