@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from unnegate.negation.markup import Plain
 from unnegate.negation.words import APOSTROPHES, BARE_CONTRACTION, CUE_WORD, lower_case
@@ -26,6 +27,7 @@ _LOWER_CASE_WORD = re.compile(
 _SHOUTED = re.compile(r"\b[A-Z][A-Z']+\b(?: +[A-Z][A-Z']*\b)*")
 
 
+@lru_cache(maxsize=256)  # The parser and the rules for denial each read a sentence.
 def tidy(sentence: str) -> tuple[str, Sequence[int]]:
     """Return the sentence in plain spacing, marks and case, with each character's origin."""
     plain = Plain(sentence)
