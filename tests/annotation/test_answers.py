@@ -76,6 +76,7 @@ WORDING = [
     ("The bus does not stop at gate 1.", "The bus stops at gate No 2.", None),
     ("The bus does not stop here.", "The bus passes, no matter who waits.", None),
     ("The bus does not stop here.", "No 2 buses stop here.", "cue “No”"),
+    ("Gate No. 2 is not open.", "Gate No. 2 has no way in.", "cue “no”"),
     ("She does not have any money.", "She has any money.", "opposite"),
     ("She doesn't have any money.", "She does have money.", "opposite"),
     ("She does not have any money.", "She lacks any money.", None),

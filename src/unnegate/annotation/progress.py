@@ -26,6 +26,15 @@ def work_figures(project: Project) -> dict[str, Any]:
     return work.figures()
 
 
+def revision(project: Project) -> tuple[Any, ...]:
+    """Return a value that is quick to get, and changes whenever the figures of the work may."""
+    (row,) = project.rows(
+        """SELECT (SELECT sum(version) FROM answers), (SELECT max(id) FROM tasks),
+        (SELECT max(id) FROM sources)"""
+    )
+    return (*row, project.settings)
+
+
 def team(project: Project) -> list[dict[str, Any]]:
     """Return each labeller's counts, and whether they have an open link."""
     with project.transaction(write=False):

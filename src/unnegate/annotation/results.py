@@ -44,9 +44,10 @@ class _Batch:
             return groups
 
         def signed(table: str, condition: str) -> dict[int, list[Any]]:
+            # CROSS JOIN fixes the order. Left to itself, SQLite scans all answers for each batch.
             groups = grouped(
                 f"""SELECT t.id, x.labeller, x.data FROM negations n
-                JOIN tasks t ON t.negation = n.id JOIN {table} x ON x.task = t.id
+                CROSS JOIN tasks t ON t.negation = n.id CROSS JOIN {table} x ON x.task = t.id
                 WHERE n.sentence BETWEEN ? AND ? AND {condition} ORDER BY x.id"""
             )
             return {

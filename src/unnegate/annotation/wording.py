@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from unnegate.negation.false_cues import candidate_cues
-from unnegate.negation.words import APOSTROPHES, CUE_WORD, plain_cue, word_set
+from unnegate.negation.words import APOSTROPHES, plain_cue, word_set
 from unnegate.records import Negation, Span
 
 #: "Platform No 2", where "no" is a number.
@@ -26,15 +26,15 @@ def words(text: str) -> list[str]:
 
 def leftover_cue(text: str, sentence: str, negation: Negation) -> str | None:
     """Return a cue of a text that is new, or is the very one to remove. The others may stay."""
-    allowed = Counter(plain_cue(each) for each in CUE_WORD.findall(negation.counterpart or ""))
-    cues = [span for span in candidate_cues(text) if not _NUMBER.match(text, span[0])]
+    frame, cues = negation.counterpart or "", _cues(text)
+    allowed = Counter(plain_cue(frame[slice(*span)]) for span in _cues(frame))
     for span in cues:
         word = text[slice(*span)]
         allowed[plain_cue(word)] -= 1
         if allowed[plain_cue(word)] < 0:
             return word
     # In a sentence with several, the words around a cue tell which one it is.
-    originals = list(candidate_cues(sentence))
+    originals = _cues(sentence)
     own = [each for each in originals if any(_overlap(each, cue) for cue in negation.cue)]
     for span in cues:
         fits = {each: _fit(text, span, sentence, each) for each in originals}
@@ -59,6 +59,10 @@ def only_drops_cue(text: str, sentence: str, negation: Negation) -> bool:
         return [_STEMS.get(word, word) for word in plain if word not in ignored]
 
     return core(text) in (core(negation.counterpart or bare), core(bare))
+
+
+def _cues(text: str) -> list[Span]:
+    return [span for span in candidate_cues(text) if not _NUMBER.match(text, span[0])]
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -75,11 +75,12 @@ def sum_mining(given: Iterable[dict[str, Any] | None]) -> dict[str, Any] | None:
     if len(runs) < 2:
         return runs[0] if runs else None
 
-    def total(counts: Iterable[Mapping[str, int]]) -> Counter[str]:
+    def total(counts: Iterable[Mapping[str, int]]) -> dict[str, int]:
+        """Add up counts. Those of numbers stay in order, and others have the commonest first."""
         result: Counter[str] = Counter()
         for each in counts:
             result.update({name: n for name, n in each.items() if type(n) is int})
-        return result
+        return dict(sorted(result.most_common(), key=lambda n: n[0].isdecimal() and int(n[0])))
 
     verbs = total({each["verb"]: each["count"] for each in run["verbs"]} for run in runs)
     filters = [
@@ -93,8 +94,8 @@ def sum_mining(given: Iterable[dict[str, Any] | None]) -> dict[str, Any] | None:
     return {
         "format": STATS_FORMAT,
         "negations": sum(run["negations"] for run in runs),
-        **{name: dict(total(run[name] for run in runs)) for name in (*_TOTALS, *_COUNTS)},
+        **{name: total(run[name] for run in runs) for name in (*_TOTALS, *_COUNTS)},
         "filters": filters,
-        "verbs": [{"verb": verb, "count": count} for verb, count in verbs.most_common()],
+        "verbs": [{"verb": verb, "count": count} for verb, count in verbs.items()],
         "runs": runs,
     }

@@ -18,6 +18,13 @@ def texts(answer):
     return [each if isinstance(each, str) else each["text"] for each in answer["slots"]]
 
 
+def first(routes, page):
+    """Wait for a request that a test holds back. Any call lets Playwright deliver it."""
+    while not routes:
+        page.evaluate("0")
+    return routes[0]
+
+
 def stop_clock(page):
     page.clock.pause_at(3600)
 
@@ -47,7 +54,7 @@ def test_keys_that_come_too_soon_score_nothing(judge, answers):
     for key, milliseconds in (("1", 120), ("4", 250), ("2", 250)):
         judge.page.clock.run_for(milliseconds)
         judge.page.keyboard.press(key)
-        expect(judge["#status"]).to_contain_text("Too soon")
+        expect(judge["#status"]).to_contain_text("Saved 1: clearly false. Too soon")
     judge.page.clock.resume()
     judge.ready()
     judge.press("2")
@@ -81,10 +88,8 @@ def suggesting(project, desk):
         writer.press("Alt+g")
 
     def answer():
-        while not asked:
-            writer.page.evaluate("0")
         with writer.page.expect_response("**/suggest"):
-            asked.pop().fulfill(json={"suggestions": [OFFER]})
+            first(asked, writer.page).fulfill(json={"suggestions": [OFFER]})
 
     return writer, answer
 
@@ -120,9 +125,9 @@ def test_suggestions_that_were_never_seen_do_not_count(suggesting, answers):
     ("choice", "kept"), [("Replace it with mine", "handles"), ("Keep the saved", "the wrong parts")]
 )
 def test_a_second_tab_is_told_of_the_first(desk, answers, choice, kept):
-    first, second = desk(), desk()
+    other, second = desk(), desk()
     second.type("\nhandles\n5")
-    first.type(WRONG_PARTS)
+    other.type(WRONG_PARTS)
     second.press("Control+Enter")
     expect(second["#alert"]).to_contain_text("Not saved: this item has been saved elsewhere")
     second.reload()
@@ -290,13 +295,23 @@ def test_a_hung_save_shows_at_once_and_a_lost_reply_is_not_called_a_failure(desk
     writer.page.keyboard.type(WRONG_PARTS)
     expect(writer["#status"]).to_contain_text("Saving…")
     expect(writer["#status"]).to_contain_text("slow to answer")
-    held[0].fetch()
+    first(held, writer.page).fetch()
     held[0].abort()
     expect(writer["#alert"]).to_contain_text("Perhaps not saved: the server cannot be reached")
     expect(writer.blank(2)).to_have_value("the wrong parts")
     writer.press("Control+Enter")
     writer.shows("Negation 2")
     assert len(answers()) == 1
+
+
+def test_a_reload_during_a_save_shows_that_it_arrived(desk):
+    writer, held = desk(), []
+    writer.page.route("**/answer", lambda route: held.append(route), times=1)
+    writer.page.keyboard.type(WRONG_PARTS)
+    first(held, writer.page).fetch()
+    writer.reload()
+    writer.shows("Negation 1 saved")
+    expect(writer["#drafts"]).to_be_hidden()
 
 
 def test_a_failed_first_load_can_be_tried_again(context, desk):

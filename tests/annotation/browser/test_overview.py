@@ -98,7 +98,9 @@ def test_overview_report_and_download_count_alike(project, team, owner, wrong_pa
     answer(project, team.writer, "rewrite", wrong_parts)
     same = {"fill": "the wrong parts", "category": "objects"}
     answer(project, team.second, "rewrite", {"slots": ["invalid", same]})
+    expect(rows(chart(owner, "Interpretations to validate")).last).to_contain_text("100.0%")
     answer(project, team.judge, "validate", {"correctness": 4, "novelty": 2})
+    expect(rows(chart(owner, "Interpretations to validate")).nth(1)).to_contain_text("100.0%")
     stages = [r"finished\s+0\s", r"partly done\s+1\s+33.3%", r"waiting\s+2\s+66.7%"]
     for view in ("Overview", "Report"):
         figure = chart(owner, "Negations to rewrite and validate")

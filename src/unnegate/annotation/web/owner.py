@@ -1,6 +1,7 @@
 """The routes of the project's owner: progress, people, settings and results."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from io import StringIO
 from typing import Annotated, Any
 
@@ -60,11 +61,14 @@ def owner_routes(project: Project, url: str) -> APIRouter:
         links = labellers.open_links(project)
         return reply({"html": html, "warnings": warnings, "links": links, "settings": chosen()})
 
+    @lru_cache(maxsize=1)
+    def charts(_revision: object) -> str:
+        with Project(project.path) as reader:
+            return render("figures.html", sections=work_sections(progress.work_figures(reader)))
+
     @router.get("/figures")
     def figures() -> Response:
-        with Project(project.path) as reader:
-            sections = work_sections(progress.work_figures(reader))
-        return reply({"html": render("figures.html", sections=sections)})
+        return reply({"html": charts(progress.revision(project))})
 
     @router.get("/report")
     def report() -> Response:

@@ -1,6 +1,7 @@
 const $ = (selector, root = document) => root.querySelector(selector);
 const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const sentences = (...parts) => parts.filter(Boolean).join(". ");
 
 /** Make an element. Strings become text nodes, so a sentence is never read as markup. */
 function element(tag, ...children) {
@@ -19,7 +20,8 @@ async function call(path, body, seconds = 20) {
   const result = await response?.json().catch(() => null);
   if (response?.ok && result) return result;
   // Without the app's own reply, a post may have been carried out all the same.
-  if (!result?.error) throw Object.assign(new Error("the server cannot be reached"), { unsure: true });
+  const silence = response ? `the server answered with status ${response.status}` : "the server cannot be reached";
+  if (!result?.error) throw Object.assign(new Error(silence), { unsure: true });
   const details = { place: result.place, stale: response.status === 409 };
   throw Object.assign(new Error(result.error.replace(/\.$/, "")), details);
 }

@@ -19,6 +19,8 @@ const desk = {
   busy: false,
   /** The timer that runs while an item is too new to have been read. */
   settling: null,
+  /** An answer came during that time, and was not taken. */
+  hasty: false,
   status: "",
   alert: "",
 
@@ -52,12 +54,12 @@ const desk = {
   edited() {
     if (this.unsaved) drafts.keep(this.draftId, this.item, this.base, this.draft);
     else drafts.drop(this.draftId);
-    view.draw();
+    this.update({ hasty: false });
   },
 
   /** Tell whether an answer may be given now. One that comes too soon prolongs the pause. */
   accepts() {
-    if (this.settling) this.settle({ status: "Too soon: read the item, then answer" });
+    if (this.settling) this.settle({ hasty: true });
     return !this.busy && !this.settling;
   },
 
@@ -76,7 +78,7 @@ const desk = {
       const entry = entries.find((each) => each.id === id) ?? entries[0];
       Object.assign(this, { draft: entry?.draft ?? this.saved, base: entry?.version ?? item.version });
       if (entry) drafts.drop(entry.id);
-      if (entry) status = `${status && `${status}. `}Restored what you had not saved`;
+      if (entry) status = sentences(status, "Restored what you had not saved");
     }
     this.settle({ status, alert: "", busy: false });
     this.edited();
@@ -140,6 +142,8 @@ const desk = {
     const { item, draft, screen } = this;
     const scores = screen === judging ? `: ${screen.summary(draft)}` : "";
     this.attempt(["Saving", "Not saved"], async () => {
+      // A reload before the reply comes back here, and shows whether the answer arrived.
+      place.set("task", item.task.task);
       const next = await this.post("answer", { ...screen.answerOf(draft), task: item.task.task, version });
       drafts.prune(item.task, (other) => this.same(other, draft));
       this.show(next, `${item.answer ? "Corrected" : "Saved"} ${item.number}${scores}`);

@@ -11,6 +11,8 @@ let seen = null;
 /** Counts requests for the team, so that a late reply cannot undo a newer one. */
 let asked = 0;
 let busy = false;
+/** Why each part of the page could not be refreshed. */
+const failures = new Map();
 
 /** Replace a part only if it changed, and keep the focus on the same button. */
 function draw(part, html) {
@@ -68,11 +70,12 @@ async function keepFresh(refresh) {
   const began = performance.now();
   try {
     if (!document.hidden || !seen) await refresh();
-    $("#outdated").hidden = true;
+    failures.delete(refresh);
   } catch (error) {
-    say("#outdated", `This page is out of date. ${capital(error.message)}.`);
-    $("#outdated").hidden = false;
+    failures.set(refresh, `This page is out of date. ${capital(error.message)}.`);
   }
+  say("#outdated", [...failures.values()][0] ?? "");
+  $("#outdated").hidden = !failures.size;
   setTimeout(keepFresh, Math.max(PAUSE, 5 * (performance.now() - began)), refresh);
 }
 

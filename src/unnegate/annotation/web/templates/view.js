@@ -15,7 +15,7 @@ const view = {
     // Words typed during a request would vanish with the item, so nothing can be typed.
     $("#rewriting").inert = $("#judging").inert = busy;
     $("main").ariaBusy = Boolean(busy || desk.settling);
-    say("#status", desk.status);
+    say("#status", sentences(desk.status, desk.hasty && "Too soon: read the item, then answer"));
     say("#alert", desk.alert);
     $("#retry").hidden = Boolean(item) || busy;
     if (!item) return say("#heading", busy ? "Loading…" : "Not loaded");
