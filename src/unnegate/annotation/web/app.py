@@ -13,8 +13,8 @@ from unnegate.annotation.tasks import Task
 from unnegate.annotation.web.desk import desk_routes
 from unnegate.annotation.web.gate import Gate
 from unnegate.annotation.web.owner import owner_routes
-from unnegate.annotation.web.pages import reply
 from unnegate.errors import InputError, UnnegateError
+from unnegate.web.pages import reply
 
 
 def create_app(

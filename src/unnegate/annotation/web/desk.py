@@ -11,10 +11,11 @@ from unnegate.annotation.checks import objection
 from unnegate.annotation.labellers import Labeller
 from unnegate.annotation.project import Project, Stale
 from unnegate.annotation.tasks import KINDS, Task, find_task
-from unnegate.annotation.web.pages import page, reply
+from unnegate.annotation.web.pages import page
 from unnegate.corpus.scheme import CATEGORIES, MEANINGS, OTHER_ROLE, ROLES, SCALES
 from unnegate.errors import InputError
 from unnegate.records import RELATIONS
+from unnegate.web.pages import reply
 
 
 async def _labeller(request: Request) -> Labeller:

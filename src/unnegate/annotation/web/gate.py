@@ -1,29 +1,20 @@
 """Who is let in. Every request passes here, and whatever is not allowed is refused."""
 
-import re
 import secrets
 from urllib.parse import urlsplit
 
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, RedirectResponse
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from unnegate.annotation.labellers import holder_of
 from unnegate.annotation.project import Project
 from unnegate.annotation.web.pages import page
+from unnegate.web.headers import LOOPBACK, guarded, host_name
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 MAX_BODY = 500_000
 _COOKIE_SECONDS = 90 * 24 * 3600
-_HOST = re.compile(r"(?:\[([\da-f:.]+)\]|([\w.-]+))(?::\d+)?")
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
-}
 _FOR_LABELLER = (
     "Open your private link to continue. If it has stopped working, "
     "ask the project's owner for a new one."
@@ -48,21 +39,15 @@ class Gate:
         self._cookie = f"unnegate-{project.get('id')}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_guarded(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
-
         if scope["type"] == "http":
             request = Request(scope)
             answer = self._refusal(request) or await run_in_threadpool(self._admit, request)
-            await (answer or self._app)(scope, receive, send_guarded)
+            await (answer or self._app)(scope, receive, guarded(send))
 
     def _refusal(self, request: Request) -> Response | None:
         headers = request.headers
         host = headers.get("host", "").lower()
-        name = _HOST.fullmatch(host)
-        if not name or (name[1] or name[2]) not in self._hosts:
+        if not (name := host_name(host)) or name not in self._hosts:
             reason = (
                 f"This request is for the host {host[:100]!r}, which is not the app's address. "
                 "A proxy must pass on the browser's Host header (in nginx: proxy_set_header Host "

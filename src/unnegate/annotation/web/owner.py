@@ -11,13 +11,14 @@ from fastapi.responses import HTMLResponse
 from unnegate.annotation import labellers, progress, queue
 from unnegate.annotation.project import MAX_LABELLERS, MAX_MINUTES, Project, Stale
 from unnegate.annotation.results import project_records
-from unnegate.annotation.web.pages import page, render, reply
+from unnegate.annotation.web.pages import page, render
 from unnegate.corpus.charts import work_sections
 from unnegate.corpus.report import as_html
 from unnegate.corpus.stats import corpus_stats
 from unnegate.corpus.store import corpus_rows, write_rows
 from unnegate.errors import InputError
 from unnegate.records import Record
+from unnegate.web.pages import reply
 
 Name = Annotated[str, Body(embed=True)]
 Values = Annotated[dict[str, Any], Body()]

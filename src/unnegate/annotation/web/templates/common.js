@@ -1,14 +1,6 @@
-const $ = (selector, root = document) => root.querySelector(selector);
-const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
-const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const sentences = (...parts) => parts.filter(Boolean).join(". ");
+{% include "elements.js" %}
 
-/** Make an element. Strings become text nodes, so a sentence is never read as markup. */
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
-}
+const sentences = (...parts) => parts.filter(Boolean).join(". ");
 
 /** Post JSON, or get it if there is no body. A failure throws an error that is fit to show. */
 async function call(path, body, seconds = 20) {
@@ -59,9 +51,4 @@ class Store {
     } catch {}
     return [...names].map((name) => this.get(name)).filter(Boolean);
   }
-}
-
-/** Set a text only if it differs, so that a screen reader does not announce it twice. */
-function say(selector, text) {
-  if ($(selector).textContent !== text) $(selector).textContent = text;
 }

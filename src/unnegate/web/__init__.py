@@ -1,0 +1,1 @@
+"""What the two web apps share: listening, telling foreign requests, pages and a style sheet."""
