@@ -7,6 +7,8 @@ from typer.testing import CliRunner
 from unnegate.cli import app
 from unnegate.models.parser import load_parser
 
+pytest_plugins = ["tests.browsing"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

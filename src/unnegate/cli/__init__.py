@@ -23,6 +23,7 @@ COMMANDS = {
     "interpret": "Say what is the case for each negation.",
     "analyze": "Show each negation's cue, scope, counterpart and slots.",
     "rewrite": "Turn a text or Markdown document into affirmative prose.",
+    "serve": "Keep the models loaded, behind a page and an HTTP service.",
     "mine": "Collect negations from Wikipedia dumps and other text.",
     "annotate": "Write and rate interpretations in a web app.",
     "corpus": "Count, split and export a corpus.",

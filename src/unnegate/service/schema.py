@@ -1,0 +1,115 @@
+"""What the service takes and returns. Requests are checked against it, and OpenAPI shows it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from unnegate.records import Form, NegationType, Relation
+
+Span = Annotated[tuple[int, int], Field(description="[start, end) in Unicode code points of text")]
+
+
+class Limits(BaseModel):
+    """What the service takes. Past a limit, it refuses at once."""
+
+    bytes: int = Field(default=1_000_000, description="In the body of a request")
+    records: int = Field(default=1000, description="In a list")
+    cues: int = Field(default=2000, description="Negation words in all the texts of a request")
+    requests: int = Field(
+        default=64, description="In hand at once: so many for the generator, and so many to analyze"
+    )
+
+
+class Input(BaseModel):
+    """A text. Any other field is returned as it came."""
+
+    model_config = ConfigDict(extra="allow", strict=True)
+
+    text: str | None = Field(examples=["The seller didn't ship the right parts."])
+    before: str | None = Field(default=None, description="The text that comes before it")
+    after: str | None = Field(default=None, description="The text that comes after it")
+
+
+class Slot(BaseModel):
+    """The counterpart with one dependent of the negated verb blanked."""
+
+    dep: str
+    span: Span
+    template: str
+
+
+class Interpretation(BaseModel):
+    """A true statement that stands for the sentence, without one of its negations."""
+
+    text: str
+    relation: Relation
+    focus: Span | None
+    slot: int | None
+    generic: bool
+    confidence: float | None = Field(description="The probability of being correct")
+
+
+class Negation(BaseModel):
+    """One negation."""
+
+    sentence: Span
+    cue: list[Span]
+    form: Form
+    type: NegationType
+    root: bool
+    scope: list[Span]
+    denied: list[Span]
+    counterpart: str | None = Field(description="The negation undone: it says the OPPOSITE")
+    slots: list[Slot]
+    interpretations: list[Interpretation]
+    abstained: str | None = Field(description="Why there is no interpretation")
+
+
+class Record(Input):
+    """The input with its negations, as --json writes it."""
+
+    negations: list[Negation]
+
+
+class Change(BaseModel):
+    """An edit. Its position is that of the old words in the original, in code points from 1."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+    confidence: float | None
+
+
+class Left(BaseModel):
+    """A negation that stays, and why."""
+
+    line: int
+    column: int
+    cue: str
+    reason: str
+
+
+class Rewrite(BaseModel):
+    """A document in affirmative prose, with the input's other fields."""
+
+    model_config = ConfigDict(extra="allow")
+
+    text: str = Field(description="The new document")
+    changes: list[Change]
+    left: list[Left]
+
+
+class Health(BaseModel):
+    """The service is up, and its models are loaded."""
+
+    status: Literal["ok"]
+    version: str
+    limits: Limits
+    requests: dict[str, int] = Field(description="How many are in hand, for each queue")
+
+
+class Error(BaseModel):
+    """Why a request was refused."""
+
+    error: str

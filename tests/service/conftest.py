@@ -1,0 +1,68 @@
+"""The service on a real port, with the real models."""
+
+import threading
+from contextlib import ExitStack, closing
+from copy import copy
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from unnegate.service.app import create_app
+from unnegate.service.schema import Limits
+from unnegate.service.sharing import Models
+from unnegate.web.listening import address, listen, server
+
+
+class Valve:
+    """Stands before the generator, notes each batch's size, and lets as many by as it is told."""
+
+    def __init__(self, interpreter):
+        self.interpreter, self.batches = interpreter, []
+        self.reached, self.passes = threading.Semaphore(0), None
+
+    def hold(self):
+        self.reached, self.passes = threading.Semaphore(0), threading.Semaphore(0)
+
+    def release(self, batches=10_000):
+        if self.passes:
+            self.passes.release(batches)
+
+    def interpret(self, records, *standard):
+        self.batches.append(sum(len(record.negations) for record in records))
+        self.reached.release()
+        assert not self.passes or self.passes.acquire(timeout=300)
+        return self.interpreter.interpret(records, *standard)
+
+
+@pytest.fixture
+def start(unnegator):
+    """``start(token=None, **limits)`` gives a ``url``, a ``client`` and the ``valve``."""
+    with ExitStack() as stack:
+
+        def start(token=None, **limits):
+            own = copy(unnegator)
+            own.interpreter = valve = Valve(unnegator.interpreter)
+            models = stack.enter_context(closing(Models(own)))
+            listener = stack.enter_context(listen("127.0.0.1", 0))
+            url = address("127.0.0.1", listener)
+            running = server(create_app(models, token, Limits(**limits)))
+            thread = threading.Thread(target=running.run, args=[[listener]])
+            thread.start()
+
+            def stop():
+                valve.release()
+                running.should_exit = True
+                thread.join()
+
+            stack.callback(stop)
+            client = stack.enter_context(httpx.Client(base_url=url, timeout=300, trust_env=False))
+            client.get("/health")
+            return SimpleNamespace(url=url, client=client, valve=valve, stop=stop)
+
+        yield start
+
+
+@pytest.fixture
+def service(start):
+    return start()
