@@ -20,7 +20,7 @@ from pathlib import Path
 import unnegate
 from unnegate.corpus.paper_split import PaperSplit, paper_split
 from unnegate.corpus.scheme import CATEGORIES
-from unnegate.corpus.store import read_corpus, write_rows
+from unnegate.corpus.store import read_corpus
 from unnegate.errors import InputError, UnnegateError
 from unnegate.evaluation.gold import Item
 from unnegate.evaluation.ratings import blind_sheet, parse_rating, read_ratings
@@ -28,6 +28,7 @@ from unnegate.evaluation.report import aligned, percent, render
 from unnegate.evaluation.scoring import Scores, score, trivial_outputs
 from unnegate.formats.jsonl import read_objects
 from unnegate.formats.output import writing
+from unnegate.formats.writers import write_rows
 from unnegate.generator.baseline import ARCHITECTURES, Settings
 from unnegate.training.baselines.data import sentence_pairs
 

@@ -119,3 +119,27 @@ def test_the_server_refuses_what_it_cannot_serve(annotate, cli, tmp_path):
     assert "without a path" in annotate("serve", "--url", "https://example.org/app").stderr
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in annotate("serve", "--port", taken.getsockname()[1]).stderr
+
+
+@pytest.mark.parametrize(
+    ("correctness", "novelty", "saved"),
+    [
+        ("4", " 2 ", (4, 2)),
+        (4.0, "2.0", (4, 2)),
+        ("1", "", (1, None)),
+        (2.0, float("nan"), (2, None)),
+        (3.5, 2, None),
+        (True, None, None),
+        ("5", 2, None),
+    ],
+)
+def test_scores_as_a_spreadsheet_saves_them(annotate, wrong_parts, correctness, novelty, saved):
+    seller = lines(annotate("tasks", "writer").stdout)[0]
+    annotate("import", "-", input=jsonl(seller | wrong_parts))
+    task = lines(annotate("tasks", "judge", "--kind", "validate").stdout)[0]
+    task |= {"format": "1", "labeller_kind": "Model "}
+    given = jsonl(task | {"correctness": correctness, "novelty": novelty})
+    result = annotate("import", "-", input=given)
+    assert ("whole number from 1 to 4" in result.stderr) == (saved is None)
+    answers = [row for row in lines(annotate("answers").stdout) if row["kind"] == "validate"]
+    assert [(row["correctness"], row.get("novelty")) for row in answers] == [saved] * bool(saved)

@@ -124,7 +124,7 @@ def test_labels_are_read_in_any_spelling_and_a_first_word_gets_its_capital(proje
 
 @pytest.mark.parametrize(
     "scores",
-    [(4, None), (2, 1), (5, 1), (0, None), (True, None), ("4", 1), (3, 4), (3.5, 1), (None, None)],
+    [(4, None), (2, 1), (5, 1), (0, None), (True, None), ("a", 1), (3, 4), (3.5, 1), (None, None)],
 )
 def test_novelty_is_rated_exactly_when_an_interpretation_is_correct(
     project, team, wrong_parts, scores

@@ -268,3 +268,58 @@ def test_a_terminal_gets_no_control_character(arguments):
     os.close(screen)
     os.close(terminal)
     assert ("2J" in shown or "gone" in shown) and not set(shown) & set("\x1b\x9b\x07\x08")
+
+
+def test_a_file_named_json_is_json(cli, study):
+    for command in (
+        "analyze Fine. Good.",
+        "analyze Fine. --json",
+        "corpus export records.jsonl",
+        "annotate export study.db",
+        "annotate tasks study.db writer",
+        "annotate answers study.db",
+    ):
+        assert cli(*command.split(), "-o", "out.json").exit_code == 0
+        assert cli(*command.split(), "-o", "out.jsonl").exit_code == 0
+        lines = Path("out.jsonl").read_text("utf-8").splitlines()
+        assert json.loads(Path("out.json").read_bytes()) == list(map(json.loads, lines))
+
+
+def test_the_finished_part_of_a_json_file_is_json(cli):
+    Path("bad.jsonl").write_text("{oops\n")
+    assert cli("analyze", "-i", "bad.jsonl", "-o", "out.json").exit_code == 2
+    assert list(snapshot()) == ["bad.jsonl"]
+    Path("bad.jsonl").write_text(FINE + "{oops\n")
+    assert cli("analyze", "-i", "bad.jsonl", "-o", "out.json").exit_code == 2
+    assert json.loads(Path("out.partial.json").read_bytes()) == [{"text": "Fine.", "negations": []}]
+
+
+def test_a_json_array_of_results_is_scored(cli):
+    Path("gold.jsonl").write_text('{"text": "It is not safe.", "references": ["It is risky."]}')
+    cli("analyze", "It is not safe.", "-o", "out.json")
+    assert cli("evaluate", "gold.jsonl", "--outputs", "out.json").exit_code == 0
+
+
+def test_a_new_project_lands_on_no_journal_or_mined_folder(cli, study):
+    Path("mined/.work").mkdir(parents=True)
+    Path("mined/.work/manifest.json").write_text("{}")
+    refused(cli, "annotate create study.db-wal records.jsonl", "journal")
+    refused(cli, "annotate create mined/new.db records.jsonl", "results of mining")
+    refused(cli, "annotate create new.xlsx records.jsonl", "SQLite")
+
+
+def test_the_file_of_cues_is_an_input(cli):
+    Path("cues.txt").write_text('"86ed" = "backward"')
+    refused(cli, "analyze Fine. --cues cues.txt -o cues.txt", "would overwrite cues.txt")
+
+
+@pytest.mark.parametrize("header", [",Text,note,note", "id,sentence,Before,negations"])
+def test_a_table_keeps_its_header_and_empty_rows(cli, header):
+    Path("in.csv").write_text(f"{header}\n,,,\n1,Fine.,a,b\n\n, ,,\n2,Good.,,\n,,,\n")
+    assert cli("analyze", "-i", "in.csv", "-o", "out.csv").exit_code == 0
+    given, written = (
+        list(csv.reader(Path(name).read_text("utf-8-sig").splitlines()))
+        for name in ("in.csv", "out.csv")
+    )
+    assert [row[:4] for row in written] == list(filter(None, given))
+    assert written[0][4] not in given[0]

@@ -101,7 +101,7 @@ def test_a_stray_tilde_strikes_nothing(read, text):
         f'sep=;\nid;text\n1;"{FIRST}"\n2;{SECOND}\n',
         f"id\ttext\n1\t{FIRST}\n2\t{SECOND}\n",
         f'id, text\n1, "{FIRST}"\n2, {SECOND}\n',
-        f'"id","TEXT "\n"1","{FIRST}"\n\n,\n"2","{SECOND}",,\n',
+        f'"id","TEXT "\n"1","{FIRST}"\n\n"2","{SECOND}",,\n',
         f'id,text,\n1,"{FIRST}",\n2,{SECOND},\n',
         f'```csv\nid,text\n1,"{FIRST}"\n2,{SECOND}\n```\n',
         f'Survey, spring\n\nid,Text\n1,"{FIRST}"\n2,{SECOND}\n',
@@ -351,3 +351,8 @@ def test_a_json_array_is_read_back(read, rows, indent):
 @given(CELLS)
 def test_plain_text_loses_no_word(read, content):
     assert " ".join(texts(read("a.txt", content))).split() == content.split()
+
+
+def test_context_that_pandas_left_empty_is_none(read):
+    [record] = read("a.jsonl", '{"text": "Fine.", "before": NaN, "after": null}')
+    assert (record.before, record.after) == ("", "")

@@ -8,7 +8,15 @@ from typing import Any
 
 from unnegate.annotation.tasks import ASKED, Task
 from unnegate.annotation.wording import leftover_cue, only_drops_cue, words
-from unnegate.corpus.scheme import CATEGORIES, CORRECT, INVALID, NOT_SPECIFIED, ROLES, SCALES
+from unnegate.corpus.scheme import (
+    CATEGORIES,
+    CORRECT,
+    INVALID,
+    NOT_SPECIFIED,
+    ROLES,
+    SCALES,
+    read_score,
+)
 from unnegate.errors import InputError
 from unnegate.records import BLANK, RELATIONS
 
@@ -61,14 +69,15 @@ def _typed_mark(task: Task, text: str, index: int) -> str | None:
 def _judgement(task: Task, answer: Mapping[str, Any]) -> dict[str, Any]:
     scores: dict[str, Any] = {}
     for scale in ASKED[task.kind]:
-        score, top = answer.get(scale), len(SCALES[scale])
+        try:
+            score = read_score(scale, answer.get(scale))
+        except InputError as error:
+            raise Refusal(str(error)) from None
         if scale == "novelty" and scores["correctness"] < CORRECT:
             if score is not None:
                 raise Refusal("novelty is rated only when correctness is 3 or 4")
         elif score is None:
-            raise Refusal(f"{scale} needs a score, from 1 to {top}")
-        elif type(score) is not int or not 1 <= score <= top:
-            raise Refusal(f"{scale} must be a whole number from 1 to {top}")
+            raise Refusal(f"{scale} needs a score, from 1 to {len(SCALES[scale])}")
         else:
             scores[scale] = score
     return scores | (_category(answer) if answer.get("category") else {})

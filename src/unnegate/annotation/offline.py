@@ -16,6 +16,7 @@ from unnegate.corpus.store import check_format
 from unnegate.errors import InputError
 from unnegate.formats.jsonl import numbered_objects
 from unnegate.formats.source import Source
+from unnegate.formats.tables import fold
 
 FORMAT = 1
 #: Answers saved in one transaction: few enough that people in the web app never wait long.
@@ -100,4 +101,4 @@ def _author(project: Project, row: dict[str, Any], default: Labeller | None) -> 
         return default
     if default and str(name).casefold() != default.name.casefold():
         raise InputError(f"the answer is by {name!r:.70}, but --labeller says {default.name}")
-    return add_labeller(project, name, kind) if kind else find_labeller(project, name)
+    return add_labeller(project, name, fold(str(kind))) if kind else find_labeller(project, name)

@@ -40,4 +40,5 @@ def analyze(
         encoding=encoding,
         workers=workers,
         scheduler=scheduler,
+        also_read=[cues] if cues else [],
     ).run()

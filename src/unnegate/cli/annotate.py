@@ -13,6 +13,8 @@ from unnegate.cli.corpus import AsJson, Output, mining_of, records_of, writing
 from unnegate.cli.corpus import export as export_corpus
 from unnegate.cli.streams import count, note, on_terminal
 from unnegate.errors import InputError
+from unnegate.formats.targets import DATABASES, check_extension, check_output
+from unnegate.formats.writers import write_rows
 
 
 class _ServeByDefault(TyperGroup):
@@ -106,6 +108,9 @@ def create(
     system: System = None,
 ) -> None:
     """Make a project from records."""
+    if not path.exists():
+        check_output(path)
+        check_extension(path, DATABASES, "an SQLite database, named .db")
     with new_project(path) as project:
         project.configure(
             writers=writers, judges=judges, lease_minutes=lease_minutes, suggestions=suggestions
@@ -209,11 +214,10 @@ def tasks(
     """Reserve tasks for a labeller, and write them as JSON Lines."""
     from unnegate.annotation.labellers import find_labeller
     from unnegate.annotation.offline import export_tasks
-    from unnegate.corpus.store import write_rows
 
     with Project(path) as project, writing(output, path) as stream:
         who = find_labeller(project, name)
-        written = write_rows(export_tasks(project, who, kind.value, limit, days), stream)
+        written = write_rows(export_tasks(project, who, kind.value, limit, days), stream, output)
     note(f"Wrote {count(written, f'{kind} task')} for {who.name}.")
 
 
@@ -255,10 +259,9 @@ def release(path: File, name: Name) -> None:
 def answers(path: File, output: Output = None) -> None:
     """Write each labeller's answers, as import reads them."""
     from unnegate.annotation.offline import export_answers
-    from unnegate.corpus.store import write_rows
 
     with Project(path) as project, writing(output, path) as stream:
-        written = write_rows(export_answers(project), stream)
+        written = write_rows(export_answers(project), stream, output)
     note(f"Wrote {count(written, 'answer')}.")
 
 

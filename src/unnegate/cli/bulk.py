@@ -4,7 +4,7 @@ import json
 import logging
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from unnegate.formats.readers import SUFFIXES, Format, read
 from unnegate.formats.source import Source, suffix_of
 from unnegate.formats.streaming import with_pauses
 from unnegate.formats.targets import JSON, TABLES, check_extension
-from unnegate.formats.writers import EXCEL_MARK, TableWriter, json_line
+from unnegate.formats.writers import EXCEL_MARK, TableWriter, object_writer
 from unnegate.negation.language import is_foreign
 from unnegate.negation.sentences import split_sentences
 from unnegate.pipeline import PATIENCE, Unnegator, batches
@@ -73,13 +73,15 @@ class Job:
     encoding: str
     workers: int
     scheduler: str | None
+    also_read: Sequence[Path] = ()
+    """Files of settings, which the output may not replace either."""
 
     def run(self) -> None:
         """Work through the input, writing each batch as soon as it is done."""
         paths = self.inputs or ([] if self.texts else [Path("-")])
         sources = [Source(path, self.encoding) for path in paths]
         output = streams.output_path(self.output)
-        streams.check_output(output, sources)
+        streams.check_output(output, [*sources, *map(Source, self.also_read)])
         kind = self._output_format(output)
         streams.note_waiting(sources)
         places: deque[_Place] = deque()
@@ -93,8 +95,8 @@ class Job:
             if kind in (Format.CSV, Format.TSV):
                 separator = "," if kind == Format.CSV else "\t"
                 table = TableWriter(stream, separator, self.interpret, EXCEL_MARK * to_file)
-                stack.callback(table.release)
-            write = table.write if table else self._writer(stream, kind)
+                stack.callback(lambda: table.release(self._header(sources)))
+            write = table.write if table else stack.enter_context(self._writer(stream, kind))
             results = map_shards(work, shards, workers=self.workers, scheduler=self.scheduler)
             stack.enter_context(closing(results))
             # Results that scroll by on the terminal are their own progress report.
@@ -108,7 +110,7 @@ class Job:
                     tally["answered"] += sum(bool(n.interpretations) for n in record.negations)
                 place = places.popleft()
                 if table and (place.uniform or (place.quiet and not to_file)):
-                    table.release()
+                    table.release(self._header(sources))
                 stream.flush()
                 report(place.bytes_read, self._summary(tally))
         if sources or tally["foreign"]:
@@ -149,16 +151,23 @@ class Job:
         elif output and self.as_csv:
             check_extension(output, TABLES, "a table, named .csv or .tsv")
         elif output:
-            check_extension(output, (*JSON, *TABLES), ".jsonl, .csv, .tsv or .txt")
+            check_extension(output, (*JSON, *TABLES), ".jsonl, .json, .csv, .tsv or .txt")
         if self.as_json:
             return Format.JSONL
         if self.as_csv:
             return Format.TSV if named == Format.TSV else Format.CSV
         return named if named in (Format.JSONL, Format.CSV, Format.TSV) else None
 
-    def _writer(self, stream: TextIO, kind: Format | None) -> Callable[[Record], object]:
+    def _header(self, sources: list[Source]) -> list[str]:
+        """Return the header of the input, if it is one table."""
+        return sources[0].header if len(sources) == 1 and not self.texts else []
+
+    @contextmanager
+    def _writer(self, stream: TextIO, kind: Format | None) -> Iterator[Callable[[Record], object]]:
         if kind == Format.JSONL:
-            return lambda record: stream.write(json_line(record))
+            with object_writer(stream, self.output) as write:
+                yield lambda record: write(record.to_dict())
+            return
         from unnegate.cli.display import Display
 
         display, gap = Display(self.interpret, streams.wants_colour(stream)), ""
@@ -169,7 +178,7 @@ class Job:
                 stream.write(gap + block)
                 gap = "\n"
 
-        return show
+        yield show
 
     def _summary(self, tally: Counter[str]) -> str:
         found = streams.count(tally["negations"], "negation")

@@ -17,7 +17,7 @@ from unnegate.errors import InputError
 from unnegate.formats.output import is_stream
 from unnegate.formats.source import Source, suffix_of
 from unnegate.formats.targets import JSON, check_extension, filling, is_database
-from unnegate.formats.writers import EXCEL_MARK
+from unnegate.formats.writers import EXCEL_MARK, write_rows
 
 if TYPE_CHECKING:
     from unnegate.records import Record
@@ -214,7 +214,7 @@ def _write(
     records: Iterator[Record], format: Format, output: Path | None, corpus: Path | None
 ) -> str:
     from unnegate.corpus.export import parallel_paths, write_parallel, write_table
-    from unnegate.corpus.store import corpus_rows, write_rows
+    from unnegate.corpus.store import corpus_rows
 
     if format is Format.parallel:
         if not (prefix := output_path(output)):
@@ -224,7 +224,7 @@ def _write(
         return count(write_parallel(records, prefix), "pair")
     if format is Format.jsonl:
         with writing(output, corpus, JSON, f"{_JSONL}, or else CSV, named .csv") as stream:
-            return count(write_rows(corpus_rows(records), stream), "record")
+            return count(write_rows(corpus_rows(records), stream, output), "record")
     with writing(output, corpus, [".csv"], "CSV") as stream:
         if (file := output_path(output)) and not is_stream(file):
             stream.write(EXCEL_MARK)

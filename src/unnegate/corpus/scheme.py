@@ -1,8 +1,10 @@
 """The labels of a corpus: the paper's slot answers, categories and rating scales."""
 
+import re
 from dataclasses import replace
 
 from unnegate.corpus.labels import interpretation_labels
+from unnegate.errors import InputError
 from unnegate.records import Interpretation, Negation, Record
 
 KNOWN, NOT_SPECIFIED, INVALID = SLOT_ANSWERS = ("known", "not specified", "invalid")
@@ -76,3 +78,19 @@ def only_references(record: Record) -> Record:
     """Return a record without false interpretations and system outputs."""
     kept = (replace(each, interpretations=tuple(references(each))) for each in record.negations)
     return replace(record, negations=tuple(kept))
+
+
+def whole_number(value: object) -> int | None:
+    """Read a number as a spreadsheet or pandas may have saved it: 4, 4.0 or "4"."""
+    found = re.fullmatch(r"\s*(\d{1,18})(?:[.,]0+)?\s*", str(value))
+    return int(found[1]) if found else None
+
+
+def read_score(scale: str, value: object) -> int | None:
+    """Return a score on a scale, or ``None`` for an empty cell, which pandas saves as NaN."""
+    if value is None or value != value or not str(value).strip():
+        return None
+    score, top = whole_number(value), len(SCALES[scale])
+    if score is None or not 1 <= score <= top:
+        raise InputError(f"'{scale}' must be a whole number from 1 to {top}")
+    return score

@@ -3,15 +3,15 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
-from unnegate.corpus.scheme import SCALES, SLOT_ANSWERS
+from unnegate.corpus.scheme import SCALES, SLOT_ANSWERS, whole_number
 from unnegate.corpus.splits import split_of
 from unnegate.errors import InputError
 from unnegate.formats.jsonl import numbered_objects
 from unnegate.formats.output import writing
 from unnegate.formats.source import Source
-from unnegate.formats.writers import object_line
+from unnegate.formats.writers import write_rows
 from unnegate.records import Negation, Record
 
 FORMAT = 1
@@ -32,7 +32,7 @@ def read_corpus(path: str | Path | None = None) -> Iterator[Record]:
 def write_corpus(records: Iterable[Record], path: str | Path) -> int:
     """Write a corpus, gzipped if the name ends in ``.gz``, and return the number of records."""
     with writing(Path(path)) as stream:
-        return write_rows(corpus_rows(records), stream)
+        return write_rows(corpus_rows(records), stream, Path(path))
 
 
 def corpus_rows(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
@@ -40,21 +40,11 @@ def corpus_rows(records: Iterable[Record]) -> Iterator[dict[str, Any]]:
     return ({"corpus_format": FORMAT, **record.to_dict()} for record in records)
 
 
-def write_rows(rows: Iterable[Mapping[str, Any]], stream: TextIO) -> int:
-    """Write one JSON object a line, and return how many."""
-    count = 0
-    for row in rows:
-        stream.write(object_line(row))
-        count += 1
-    return count
-
-
 def check_format(version: Any, supported: int) -> None:
     """Refuse the version of a stored format unless this release can read it."""
-    # A table of records that has been through pandas has 1.0 for 1.
-    if type(version) not in (int, float) or version % 1 != 0:
+    if (number := whole_number(version)) is None:
         raise InputError(f"the format's version must be a whole number, not {version!r:.40}")
-    if version > supported:
+    if number > supported:
         raise InputError(
             f"format {version!r} is unknown to this unnegate, which reads up to format "
             f"{supported}: upgrade unnegate"

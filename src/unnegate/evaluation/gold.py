@@ -1,5 +1,6 @@
 """The rows that a system is scored on, and its outputs for them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +15,8 @@ from unnegate.formats.readers import record_of
 from unnegate.formats.source import Source
 from unnegate.negation.words import CUE_WORD, cue_beyond
 from unnegate.records import Negation, Record, Span
+
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +123,7 @@ def read_outputs(path: str | Path, items: Sequence[Item]) -> list[str]:
     """Read one line for each item, or one record of ``unnegate interpret --json``."""
     source = Source(path)
     lines = list(source.lines())
-    if lines and lines[0].lstrip().startswith('{"'):
+    if _JSON.match("".join(lines[:3])):
         _, first = next(numbered_objects(source, lines))
         if not holds_records(source, first, unless="output"):
             raise InputError(

@@ -9,15 +9,15 @@ from statistics import median_low
 from typing import Any, NamedTuple
 
 from unnegate.corpus.context import context_of
-from unnegate.corpus.scheme import CORRECT, SCALES
-from unnegate.corpus.store import read_corpus, write_rows
+from unnegate.corpus.scheme import CORRECT, SCALES, read_score
+from unnegate.corpus.store import read_corpus
 from unnegate.errors import InputError
 from unnegate.evaluation.gold import Item, holds_records, in_place, one_line
 from unnegate.formats.jsonl import numbered_objects
 from unnegate.formats.output import writing
 from unnegate.formats.source import Source, suffix_of
 from unnegate.formats.tables import fold, numbered_rows
-from unnegate.formats.writers import EXCEL_MARK, spreadsheet_text
+from unnegate.formats.writers import EXCEL_MARK, spreadsheet_text, write_rows
 from unnegate.negation.sentences import split_sentences
 
 _SCALES = ("correctness", "grammaticality")
@@ -119,17 +119,16 @@ def write_sheet(rows: Sequence[_Row], path: Path) -> None:
             cells = ([spreadsheet_text(row[name] or "") for name in _COLUMNS] for row in rows)
             csv.writer(stream, delimiter=separator).writerows([_COLUMNS, *cells])
         else:
-            write_rows(rows, stream)
+            write_rows(rows, stream, path)
 
 
 def parse_rating(row: _Row) -> Rating:
     """Read the scales and the category of one row."""
     points = []
     for scale in _SCALES:
-        point = str(row.get(scale)).strip().removesuffix(".0")
-        if point not in map(str, range(1, len(SCALES[scale]) + 1)):
-            raise InputError(f"'{scale}' must be a whole number from 1 to {len(SCALES[scale])}")
-        points.append(int(point))
+        if (point := read_score(scale, row.get(scale))) is None:
+            raise InputError(f"'{scale}' needs a score, from 1 to {len(SCALES[scale])}")
+        points.append(point)
     return Rating(points[0], points[1], fold(str(row.get("category") or "")) or None)
 
 
@@ -154,12 +153,12 @@ def _ratings(source: Source) -> Iterator[tuple[str, Rating]]:
             raise source.error(
                 number, "a rating needs text, output, correctness and grammaticality"
             )
-        if any(row[scale] is not None and str(row[scale]).strip() for scale in _SCALES):
-            context = (str(row.get(side) or "") for side in ("before", "after"))
-            try:
+        context = (str(row.get(side) or "") for side in ("before", "after"))
+        try:
+            if any(read_score(scale, row[scale]) for scale in _SCALES):
                 yield rating_id(row["text"], row["output"], *context), parse_rating(row)
-            except InputError as error:
-                raise source.error(number, str(error)) from None
+        except InputError as error:
+            raise source.error(number, str(error)) from None
 
 
 def _unguarded(cell: str) -> str:

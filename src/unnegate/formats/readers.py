@@ -138,6 +138,7 @@ def record_of(fields: dict[str, Any], name: str = "text") -> Record:
     before, after = (fields.get(side) if side != name else None for side in ("before", "after"))
     if not isinstance(text, str):
         raise InputError(f"'{name}' must be a string")
+    before, after = (each if each == each else None for each in (before, after))  # pandas' NaN
     if not all(isinstance(each, str | None) for each in (before, after)):
         raise InputError("'before' and 'after' hold the neighbouring text, and must be strings")
     extra = {}

@@ -78,6 +78,8 @@ class Source:
         """How far into a regular file the reading has come."""
         self.ragged = False
         """Whether the reading has found JSON, whose rows may differ in their fields."""
+        self.header: list[str] = []
+        """The cells of the header that the reading has found, blank and repeated ones included."""
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except LookupError:

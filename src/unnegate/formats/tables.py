@@ -53,7 +53,8 @@ def numbered_rows(
     # A separator that only ends each line makes no column.
     sample = [] if header.cells[-1] else list(islice(rows, HEADER_LINES))
     width = max(map(_width, [header.cells, *(cells for _, cells in sample)]))
-    names = _unique(header.cells[:width])
+    source.header = header.cells[:width]
+    names = _unique(source.header)
     if sum(fold(cell) == fold(choose(names, wanted) or "") for cell in header.cells) > 1:
         raise source.error(header.line, f"two columns are named '{choose(names, wanted)}'")
     # A table copied from a chat or a README brings its code fence along.
@@ -69,7 +70,9 @@ def numbered_rows(
         # In a single column, a blank line is an empty cell, unless it only ends the file.
         if len(names) == 1 and not cells:
             blank.append(number)
-        elif (_width(cells) or len(names) == 1) and not (fenced and cells == ["```"]):
+        elif (_width(cells) or len(cells) > 1 or len(names) == 1) and not (
+            fenced and cells == ["```"]
+        ):
             yield from ((each, {names[0]: ""}) for each in blank)
             blank.clear()
             yield number, dict(zip(names, cells + [""] * len(names), strict=False))

@@ -19,10 +19,12 @@ from unnegate.formats.source import FOREIGN, Source, suffix_of
 
 JSON, TABLES = (".jsonl", ".ndjson", ".json"), (".csv", ".tsv", ".tab")
 PROSE = (".txt", ".text", ".md", ".markdown", ".mdx", ".qmd", ".rmd")
+DATABASES = (".db", ".sqlite", ".sqlite3")
 #: The extensions that promise a format. Any other, such as .out or .tmp, promises none.
 _PROMISING = {
     *(*JSON, *TABLES, *FOREIGN, ".html", ".htm", ".xml", ".yaml", ".yml", ".toml", ".rtf"),
     *(".tex", ".conll", ".conllu", ".src", ".tgt", ".svg", ".ipynb"),
+    *(".avro", ".orc", ".msgpack", ".bson", ".hdf5", ".duckdb", ".sql", ".rds", ".dta", ".sav"),
 }
 #: The files of a finished mining run.
 MINED = ("all.jsonl", "selected.jsonl", "summary.txt", "stats.json")

@@ -1,13 +1,16 @@
-"""Records as JSON Lines, or as a table with one row for each."""
+"""Records as JSON, or as a table with one row for each."""
 
 import csv
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Any, TextIO
 
 from unnegate.errors import InputError
+from unnegate.formats.source import suffix_of
 from unnegate.records import Interpretation, Negation, Record, Span
 
 #: Opens a table's file. Without it, Excel reads UTF-8 as a legacy encoding.
@@ -27,6 +30,39 @@ def object_line(row: Mapping[str, Any]) -> str:
     """Return any object as one line of JSON Lines."""
     line = json.dumps(row, ensure_ascii=False)
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+
+
+@contextmanager
+def object_writer(
+    stream: TextIO, path: Path | None = None
+) -> Iterator[Callable[[Mapping[str, Any]], object]]:
+    """Give a function that writes one object a line, inside an array if ``path`` is a .json."""
+    if not path or suffix_of(path) != ".json":
+        yield lambda row: stream.write(object_line(row))
+        return
+    begun = False
+
+    def write(row: Mapping[str, Any]) -> None:
+        nonlocal begun
+        stream.write((",\n" if begun else "[\n") + object_line(row).removesuffix("\n"))
+        begun = True
+
+    try:
+        yield write
+    except BaseException:
+        stream.write("\n]\n" * begun)  # The finished part is JSON too.
+        raise
+    stream.write("\n]\n" if begun else "[]\n")
+
+
+def write_rows(rows: Iterable[Mapping[str, Any]], stream: TextIO, path: Path | None = None) -> int:
+    """Write objects as ``object_writer`` does, and return how many."""
+    count = 0
+    with object_writer(stream, path) as write:
+        for row in rows:
+            write(row)
+            count += 1
+    return count
 
 
 def spreadsheet_text(cell: str) -> str:
@@ -94,14 +130,18 @@ class TableWriter:
         else:
             self._write([*map(fields.get, self._names), *cells])
 
-    def release(self) -> None:
-        """Write the header and the rows so far, if there are any, and later rows as they come."""
+    def release(self, header: Sequence[str] = ()) -> None:
+        """Write the header and the rows so far, if there are any, and later rows as they come.
+
+        ``header`` is that of the one table that the records came from, to be written as it was.
+        """
         if self._held.closed or not self._names:
             return
         names = self._names
         with self._held:
             self._stream.write(self._mark)
-            self._write([*names, *(_free(name, names) for name in ("negations", *self._columns))])
+            own = header if len(header) == len(names) else list(names)
+            self._write([*own, *(_free(name, own) for name in ("negations", *self._columns))])
             self._held.seek(0)
             for fields, cells in map(json.loads, self._held):
                 self._write([*map(fields.get, names), *cells])
@@ -117,7 +157,7 @@ def _cell(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _free(name: str, taken: dict[str, Any]) -> str:
+def _free(name: str, taken: Sequence[str]) -> str:
     while name in taken:
         name = f"unnegate_{name}"
     return name

@@ -15,8 +15,9 @@ from unnegate.annotation.web.pages import page, render
 from unnegate.corpus.charts import work_sections
 from unnegate.corpus.report import as_html
 from unnegate.corpus.stats import corpus_stats
-from unnegate.corpus.store import corpus_rows, write_rows
+from unnegate.corpus.store import corpus_rows
 from unnegate.errors import InputError
+from unnegate.formats.writers import write_rows
 from unnegate.records import Record
 from unnegate.web.pages import reply
 
