@@ -11,8 +11,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import accumulate
 from multiprocessing import parent_process
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
@@ -37,9 +38,17 @@ _ASSIGNS = [
         for name in ("denied", "negated", "negation_cue", "negations")
     ),
 ]
-#: The objects rebuilt from each Doc's JSON, beside the JSON that they came from.
-_rebuilt: WeakKeyDictionary[Doc, tuple[object, tuple[Negation, ...]]] = WeakKeyDictionary()
+_rebuilt: WeakKeyDictionary[Doc, _Rebuilt] = WeakKeyDictionary()
 _NOT_INTERPRETED = "only the cues of the form 'word' are interpreted"
+
+
+class _Rebuilt(NamedTuple):
+    """A Doc's JSON, and the objects that were rebuilt from it."""
+
+    stored: object
+    negations: tuple[Negation, ...]
+    reach: list[int]
+    """Where each negation, or any before it, ends. A heading's list lies past its sentence."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,7 +207,7 @@ def _store(doc: Doc, negations: tuple[Negation, ...]) -> None:
     doc.user_data[_KEY] = {"version": _VERSION, "length": _length(doc), "negations": rows}
 
 
-def _load(doc: Doc) -> tuple[Negation, ...]:
+def _load(doc: Doc) -> _Rebuilt:
     stored = doc.user_data.get(_KEY)
     if stored and stored["version"] > _VERSION:
         raise InputError("this Doc was saved by a newer unnegate: upgrade to read its negations")
@@ -211,19 +220,21 @@ def _load(doc: Doc) -> tuple[Negation, ...]:
         answered = map(Negation.from_dict, stored["negations"] if stored and fits else ())
         _store(doc, _with_answers(find_negations(doc, table=load_table()), answered))
         stored = doc.user_data[_KEY]
-    if doc not in _rebuilt or _rebuilt[doc][0] is not stored:
-        _rebuilt[doc] = stored, tuple(map(DocNegation.from_dict, stored["negations"]))
-    return _rebuilt[doc][1]
+    if doc not in _rebuilt or _rebuilt[doc].stored is not stored:
+        negations = tuple(map(DocNegation.from_dict, stored["negations"]))
+        ends = (max(end for _, end in (each.sentence, *each.denied)) for each in negations)
+        _rebuilt[doc] = _Rebuilt(stored, negations, list(accumulate(ends, max)))
+    return _rebuilt[doc]
 
 
 def _negations(doc: Doc) -> list[Negation]:
-    return list(_load(doc))
+    return list(_load(doc).negations)
 
 
 def _near(doc: Doc, start: int, end: int) -> Iterator[Negation]:
-    """Yield the negations of the sentences that a stretch of a Doc touches."""
-    negations = _load(doc)
-    for at in range(bisect_right(negations, start, key=lambda n: n.sentence[1]), len(negations)):
+    """Yield the negations that may bear on a stretch of a Doc."""
+    _, negations, reach = _load(doc)
+    for at in range(bisect_right(reach, start), len(negations)):
         if negations[at].sentence[0] >= end:
             return
         yield negations[at]

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from unnegate.annotation.intake import by_sentence
 from unnegate.corpus.store import write_corpus
 
 
@@ -143,3 +144,8 @@ def test_scores_as_a_spreadsheet_saves_them(annotate, wrong_parts, correctness, 
     assert ("whole number from 1 to 4" in result.stderr) == (saved is None)
     answers = [row for row in lines(annotate("answers").stdout) if row["kind"] == "validate"]
     assert [(row["correctness"], row.get("novelty")) for row in answers] == [saved] * bool(saved)
+
+
+def test_a_heading_is_annotated_without_its_list(unnegator):
+    [heading] = by_sentence(unnegator.analyze("Not included:\n- towels"))
+    assert (heading.text, heading.negations[0].denied) == ("Not included:", ())

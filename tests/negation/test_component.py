@@ -165,3 +165,8 @@ def test_interpretations_are_a_setting_that_survives_a_fork(pipeline):
     assert pipeline(texts[0])._.negations[0].interpretations == ()
     [lexical] = nlp("Tea without milk.")._.negations
     assert (lexical.interpretations, "form 'word'" in lexical.abstained) == ((), True)
+
+
+def test_the_list_below_a_heading_is_denied(pipeline):
+    doc = pipeline("Not included:\n- no refunds\n- towels\n- linen\n\nSoap is free.")
+    assert [token.text for token in doc if token._.denied] == ["refunds", "towels", "linen"]

@@ -43,6 +43,16 @@ No [allergies] except penicillin.
 hotels without a [pool] near the beach
 flat, no [garden], close to station
 burger no [onions] extra pickles
+no [credit check] chicago
+no [annual fee] credit cards
+no [bake] cheesecake
+no [smoking history]
+No [fee schedule] was sent.
+headphones without [microphone] amazon
+laptop without [touchscreen] 15 inch
+Items not included: [stand] and [cables].
+Not included in the price: [tips], [drinks]
+We do not accept any of the following: [cheques], [cash]
 all fruit except [bananas] and [grapes]
 phones other than [iphone]
 non-[dairy] creamer
@@ -85,6 +95,32 @@ def test_what_is_denied(unnegator, marked, case):
     record = unnegator.analyze(case(re.sub(r"[][]", "", marked)))
     assert record.negations
     assert denied(record) == re.findall(r"\[(.*?)\]", case(marked))
+
+
+HEADED = [
+    "Not included:\n- [batteries]\n- [carrying case]\n\nIncluded:\n- manual",
+    "Not included:\n[Flights]\n[Travel insurance]\nIncluded:\nBreakfast",
+    "Excludes:\r\n1. [Flights]\r\n2. [Visa fees]\r\n",
+    "The price does not include:\n• [meals] and [drinks]\n• [tips]\nBook today.",
+    "Denies:\n- [fever]\n- [chills]\nReports:\n- cough",
+    "## Not included\n\n- [Towels]\n\n## Included\n- soap",
+    "**Not allowed:**\n* [pets]\n  - ask about guide dogs\n* No [parties]",
+    "<b>Not included:</b><ul><li>[Flights]</li><li>[Meals]</li></ul><p>Tours daily</p>",
+    "Do not:\n- [smoke]\n- [feed the ducks]",
+    "- Not included:\n  - [oars]\n- Boat",
+    "- No [pets]\n- Garden",
+    "No [pets]\n- Garden",
+    "[Pets]: no\n- Garden",
+    "[Batteries] not included\n- Two year warranty",
+    "Not [available]\n- Ships in 3 days",
+    "Do not [use] if:\n- the seal is broken",
+]
+
+
+@pytest.mark.parametrize("marked", HEADED)
+def test_a_heading_denies_its_own_list(unnegator, marked):
+    record = unnegator.analyze(re.sub(r"[][]", "", marked))
+    assert denied(record) == re.findall(r"\[(.*?)\]", marked)
 
 
 FALSE_FRIENDS = """

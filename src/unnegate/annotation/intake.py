@@ -57,14 +57,13 @@ def _moved(negation: Negation, offset: int) -> Negation:
     def move(span: Span) -> Span:
         return span[0] + offset, span[1] + offset
 
-    if not offset:
-        return negation
     return replace(
         negation,
         sentence=move(negation.sentence),
         cue=tuple(map(move, negation.cue)),
         scope=tuple(map(move, negation.scope)),
-        denied=tuple(map(move, negation.denied)),
+        # The list below a heading is no part of its sentence.
+        denied=tuple(move(span) for span in negation.denied if span[1] <= negation.sentence[1]),
         slots=tuple(replace(slot, span=move(slot.span)) for slot in negation.slots),
         interpretations=tuple(
             replace(each, focus=each.focus and move(each.focus))

@@ -12,10 +12,11 @@ from unnegate.negation.counterpart import undo
 from unnegate.negation.cues import Cue, find_cues
 from unnegate.negation.denial.reading import Denial, Reading
 from unnegate.negation.language import is_foreign
+from unnegate.negation.lists import ends_in_colon
 from unnegate.negation.scope import find_scope
 from unnegate.negation.screening import TOO_LONG, Passage, passages
 from unnegate.negation.slots import find_slots
-from unnegate.negation.table import CueTable, packaged_rows, paper_table
+from unnegate.negation.table import CueTable, Row, packaged_rows, paper_table
 from unnegate.negation.tidy import tidy
 from unnegate.negation.tree import Sentence, Word, build_sentence
 from unnegate.records import Negation, NegationType, Span
@@ -85,7 +86,7 @@ def analyze_passage(passage: Passage, sentence: Sentence | None, table: CueTable
 
     Those of a piece say why they abstain.
     """
-    findings, others = _analyze(passage.text, sentence, passage.start, table)
+    findings, others = _analyze(passage, sentence, table)
     negations = sorted([*(each.negation for each in findings), *others], key=lambda n: n.cue)
     return [
         each if passage.whole else replace(each, abstained=TOO_LONG)
@@ -98,13 +99,14 @@ def analyze_sentence(sentence: Sentence, offset: int = 0) -> list[Finding]:
     """Return the paper's negations in a sentence that starts at ``offset`` in its text."""
     if is_foreign(sentence.text):
         return []
-    return _analyze(sentence.text, sentence, offset, paper_table())[0]
+    return _analyze(Passage(offset, sentence.text), sentence, paper_table())[0]
 
 
 def _analyze(
-    text: str, sentence: Sentence | None, offset: int, table: CueTable
+    passage: Passage, sentence: Sentence | None, table: CueTable
 ) -> tuple[list[Finding], list[Negation]]:
     """Return the negations of the paper's cues, and those of the others."""
+    text, offset = passage.text, passage.start
     cues, rows = [], []
     for cue in find_cues(sentence) if sentence else ():
         span = cue.words[0].start, cue.words[-1].end
@@ -116,16 +118,36 @@ def _analyze(
     if not cues and table.forms == {"word"}:
         return [], []
     denials = Reading(text, table).denials(rows)
+    listed = _listed(passage, rows, table)
     findings = [
-        _finding(cue, denial.denied, sentence, offset)
+        _finding(cue, denial.denied, listed.get(denial.cue, denial).denied, sentence, offset)
         for cue, denial in zip(cues, denials, strict=False)
         if sentence
     ]
-    return findings, [_negation(denial, text, offset) for denial in denials[len(cues) :]]
+    others = {each.cue: each for each in denials} | listed
+    return findings, [
+        _negation(each, text, offset) for each in others.values() if each.row.form != "word"
+    ]
 
 
-def _finding(cue: Cue, denied: list[Span], sentence: Sentence, offset: int) -> Finding:
-    scope = find_scope(cue, sentence, denied)
+def _listed(passage: Passage, rows: list[tuple[Row, Span]], table: CueTable) -> dict[Span, Denial]:
+    """Return the denials of a heading that reach its list, by cue. Each item is read after it."""
+    found: dict[Span, Denial] = {}
+    for start, item in passage.items:
+        heading = passage.text + (" " if ends_in_colon(tidy(passage.text)[0]) else ": ")
+        for denial in Reading(heading + item, table).denials(rows):
+            below = [span for span in denial.denied if span[0] >= len(heading)]
+            if below and denial.cue[0] < len(heading):
+                whole = found.setdefault(denial.cue, replace(denial, denied=[], swappable=False))
+                whole.denied += _moved(below, start - passage.start - len(heading))
+    return found
+
+
+def _finding(
+    cue: Cue, within: list[Span], denied: list[Span], sentence: Sentence, offset: int
+) -> Finding:
+    """Describe one of the paper's cues. ``within`` is what it denies in its sentence alone."""
+    scope = find_scope(cue, sentence, within)
     counterpart = undo(cue, scope, sentence)
     verbal = cue.type == "verbal"
     negation = Negation(

@@ -16,10 +16,11 @@ _BLOCK_TAG = (
 #: Scraping often escapes twice: "&amp;#39;".
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,8});", re.IGNORECASE)
 _MARKUP = re.compile(
-    rf"(?P<code>`[^`\n]{{1,200}}`)|(?P<inline>{_INLINE_TAG})|(?P<block>{_BLOCK_TAG})|{_ENTITY.pattern}",
+    rf"(?P<code>`[^`\n]{{1,200}}`)|(?P<inline>{_INLINE_TAG})|(?P<item><li{_ATTRIBUTES})"
+    rf"|(?P<block>{_BLOCK_TAG})|{_ENTITY.pattern}",
     re.IGNORECASE,
 )
-_SHOWN: dict[str | None, str] = {"inline": "", "block": "\n\n"}
+_SHOWN: dict[str | None, str] = {"inline": "", "item": "\n\n• ", "block": "\n\n"}
 _TAGS = re.compile(rf"(?:{_INLINE_TAG})*", re.IGNORECASE)
 
 

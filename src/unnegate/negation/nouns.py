@@ -24,7 +24,8 @@ _MASS = word_set("""
     payment peace permission personnel petrol pity plastic pleasure police pollution pork power
     precipitation preparation pressure pride privacy production progress proof property
     protection protein radiation rain recognition recourse regard relief remorse representation
-    research respect rest revenue rice risk room rubbish salt sand satisfaction scope sense sex
+    research respect rest revenue rice risk room rot rubbish rust salt sand satisfaction scope
+    sense sex mold mould mildew damp corrosion
     shade shame shelter skill sleep smoke snow soap sodium soil soup space speech staff steam
     stock storage strength stress stuff success sugar sunlight supervision support sympathy
     talent tax tea technology time tobacco traction traffic transport transportation trash

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from unnegate.negation.false_cues import candidate_cues
 from unnegate.negation.language import is_foreign
+from unnegate.negation.lists import items_below
 from unnegate.negation.markup import Plain
 from unnegate.negation.sentences import split_sentences
 from unnegate.negation.table import CueTable, paper_table
@@ -32,6 +33,8 @@ class Passage(NamedTuple):
     whole: bool = True
     needs_parse: bool = True
     """It may hold one of the paper's cues. The others are read without a parse."""
+    items: tuple[tuple[int, str], ...] = ()
+    """If it is a heading, the start and text of each item in the list below it."""
 
 
 def passages(source: str, table: CueTable | None = None) -> Iterator[Passage]:
@@ -42,20 +45,28 @@ def passages(source: str, table: CueTable | None = None) -> Iterator[Passage]:
     if not (words or places):
         return
     foreign = is_foreign(text)
-    for start, end in split_sentences(text):
+    sentences = split_sentences(text)
+    for index, (start, end) in enumerate(sentences):
         cues, others = (
             bisect_left(each, end) - bisect_left(each, start) for each in (words, places)
         )
         if not (cues or others) or is_foreign(text[start:end], foreign):
             continue
         whole = end - start <= MAX_SENTENCE and cues <= MAX_CUES
+        # An item such as "No pets" speaks for itself.
+        listed = (
+            plain.span_with_tags(left, right)
+            for left, right in items_below(text, sentences, index)
+            if right - left <= MAX_SENTENCE and not CUE_WORD.match(text, left)
+        )
+        items = tuple((left, source[left:right]) for left, right in listed) if whole else ()
         while start < end:
             stop = end if whole else _cut(text, start, end)
             piece = text[start:stop].rstrip()
             needs_parse = bool(cues) and any(candidate_cues(piece))
             if needs_parse or (others and piece):
                 first, last = plain.span_with_tags(start, start + len(piece))
-                yield Passage(first, source[first:last], whole, needs_parse)
+                yield Passage(first, source[first:last], whole, needs_parse, items)
             start = stop
 
 

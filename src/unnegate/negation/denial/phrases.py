@@ -43,6 +43,8 @@ class Words:
         self.tokens = tokens
         self.cues: set[int] = set()
         """The tokens of every cue but affixes. A phrase ends at one."""
+        self.is_query = all(token[:1].isalnum() for token in tokens) and v.FINITE.isdisjoint(tokens)
+        """It has neither a mark nor a verb such as "is"."""
 
     def __getitem__(self, at: int) -> str:
         return self.tokens[at] if 0 <= at < len(self.tokens) else ""
@@ -129,6 +131,8 @@ class Words:
         word, before = self[at], self[at - 1]
         if not self.is_content(at) or not self.is_content(at - 1) or self.is_unwanted(at):
             return False
+        if self.is_query and self._narrows_search(at):
+            return True
         if "ADJ" in word_classes(before) or before in v.MODIFIERS:
             return False
         if word in v.PRAISE - {"soft", "free", "normal", "regular"}:
@@ -138,6 +142,15 @@ class Words:
         )
         trails = self.is_adjective(at) and word_classes(word) and not self.is_content(at + 1)
         return bool(counts or trails or (_is_plural(before) and "NOUN" in word_classes(before)))
+
+    def _narrows_search(self, at: int) -> bool:
+        """Tell whether a word of a query names the thing sought, or its place, size or year."""
+        word, before = self[at], self[at - 1]
+        if before in v.TERMS or f"{self[at - 2]}_{before}" in v.TERMS:
+            return word not in v.AFTER_TERMS and word not in v.SITES
+        if word.isdigit():
+            return self[at + 1] in v.UNITS or (len(word) == 4 and word[:2] in ("19", "20"))
+        return word in v.SEARCHED and not self.is_modifier(at - 1)
 
     def _is_inside_name(self, at: int, start: int) -> bool:
         word = self[at]
@@ -221,6 +234,9 @@ class Words:
         "Or" closes any list. ``to_end`` says that commas alone continue this one, and ``bare_no``
         that its cue is "no", after which "and" and commas mostly add what is there.
         """
+        first = self.phrase(self.skip(at, v.INDEFINITE | {"of"}))
+        if self[first.start] == "following" and self[first.end] == ":":
+            return self.listing(first.end + 1)
         first = self.phrase(at)
         if first.start == first.stop:
             return []

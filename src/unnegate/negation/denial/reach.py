@@ -59,18 +59,26 @@ def verb(words: Words, first: int, after: int) -> list[Range]:
         if words[whole.end] == ":":  # "none of the following:"
             return forward(words, first, whole.end)
         after = max(whole.stop, after + 2)
-    at = after
+    at = after + (words[after] == ":" and words[first - 1] in v.FINITE)  # "Do not: smoke"
     if cue in ("nor", "neither", "never") or words[first - 1] in v.FINITE:
         at = words.skip(words.skip(at, v.FINITE - v.HAVING), v.SUBJECTS)  # "nor was she"
     at = _past_helpers(words, at)
     if words[at] in v.PRESENT and words[at + 1] != "to" and _is_passive(words, first, at):
-        if subject := backward(words, first, granted=words[at] in v.SOUGHT):
+        subject = backward(words, first, granted=words[at] in v.SOUGHT)
+        announces = ":" in words.tokens[at:] and all(_announces(words, *each) for each in subject)
+        if subject and not announces:
             return subject
-        if words[at + 1] in _SEPARATORS:  # "Not included: batteries"
-            return forward(words, first, at + 1)
+        end = words.phrase(at + 2).end if words[at + 1] in v.PREPOSITIONS else at + 1
+        if words[end] in _SEPARATORS:  # "Not included in the price: batteries"
+            return forward(words, first, end)
     if not words.is_word(at) and v.PRESENT.intersection(words.tokens[:first]):
         return backward(words, first)  # "Towels are provided, but sheets are not."
     return _predicates(words, at, bare=not _is_after_auxiliary(words, first))
+
+
+def _announces(words: Words, start: int, stop: int) -> bool:
+    """Tell a subject that only stands for the list to come: "Items not included: ..."."""
+    return words[start] == "following" or words[stop - 1] in v.ANNOUNCING
 
 
 def _is_after_auxiliary(words: Words, first: int) -> bool:

@@ -44,6 +44,8 @@ PRESENT = word_set("""
     detected noted observed evident apparent appreciated demonstrated found heard felt palpable
     palpated audible elicited reported shown suspected recorded encountered isolated indicated
     added served stocked exist exists""")
+#: Subjects that stand for the list after a colon: "Items not included: ...".
+ANNOUNCING = word_set("item items things services extras costs expenses features accessories")
 #: With "the", these leave the subject standing: "the leak was not found".
 SOUGHT = word_set("""
     found heard felt reported recorded isolated added served
@@ -157,3 +159,30 @@ PREDICATES = PRESENT | word_set("""
     intact normal stable clear fine good ok okay only nearby working works unremarkable supple soft
     positive improved improving persists remains continues unchanged preferred optional used
     attached enclosed covered supported""")
+
+#: In a query, these end what is denied, and the thing sought follows: "no fee | bank account".
+TERMS = word_set("""
+    fee fees deposit contract commission subscription experience degree cosigner prescription
+    equipment layover stopover smoking bake churn knead sew kill credit_check background_check
+    down_payment medical_exam""")
+#: Unless one of these follows: "no smoking history".
+AFTER_TERMS = CHANGES | word_set("""
+    history status fee fees charge charges cost costs payment payments refund waiver renewal
+    requirement requirements failure failures malfunction problem problems issue issues sign signs
+    drugs medication medications""")
+#: In a query, these only say where or in what form to look: "no credit check | chicago".
+SEARCHED = word_set("""
+    recipe recipes ideas online reddit youtube amazon ebay etsy walmart costco ikea argos netflix
+    usa uk canada australia india ireland europe germany france spain italy japan mexico singapore
+    alabama alaska arizona arkansas california colorado connecticut florida georgia hawaii idaho
+    illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota
+    mississippi missouri montana nebraska nevada ohio oklahoma oregon pennsylvania tennessee texas
+    utah vermont virginia washington wisconsin wyoming ontario alberta nyc ny nj tx fl san los las
+    atlanta austin baltimore boston brooklyn charlotte chicago cleveland columbus dallas denver
+    detroit houston indianapolis manhattan memphis miami milwaukee minneapolis nashville orlando
+    philadelphia phoenix pittsburgh portland sacramento seattle tampa tucson vegas toronto montreal
+    vancouver calgary ottawa london manchester birmingham leeds liverpool bristol glasgow edinburgh
+    dublin paris berlin munich madrid barcelona rome lisbon amsterdam vienna prague sydney melbourne
+    brisbane perth auckland tokyo dubai delhi mumbai bangalore bangkok""")
+#: After a number, these make a size that is asked for: "no touchscreen | 15 inch".
+UNITS = word_set("inch inches cm mm ft gb tb oz lb kg ml litre liter bed bedroom seater pack")
