@@ -1,4 +1,4 @@
-"""Prose as a reader sees it, tied character by character to the document that holds it."""
+"""Placing an edit of a sentence in the source that holds it, character by character."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,10 @@ from typing import NamedTuple
 from unnegate.records import Span
 
 NEW = -1
-_PLAIN_WORDS = re.compile(r"""[\w\s'’,;.?!%-]*""")
+_EARLIER = "an earlier edit"
+_PLAIN_WORDS = re.compile(r"""(?:[^\W_]|[\s'’,;.?!-])*""")
+#: In plain text these are no markup, but they may be to whoever reads it.
+_SYMBOL = re.compile(r"[][(){}<>*_~=#|\\]")
 
 
 class Char(NamedTuple):
@@ -33,13 +36,16 @@ def text_of(chars: Sequence[Char]) -> str:
     return "".join(char.text for char in chars)
 
 
-def source_of(chars: Sequence[Char]) -> str:
-    """Return what the document holds, from the first character's markup on."""
-    return "".join(char.markup + char.source for char in chars)
+class Placed(NamedTuple):
+    """A sentence after an edit, and the source that takes the place of ``span`` to make it."""
+
+    chars: list[Char]
+    span: Span
+    source: str
 
 
-def edit(chars: list[Char], edited: str, changes: Sequence[tuple[Span, Span]]) -> list[Char]:
-    """Return a sentence with its changed words replaced, and all its markup and line breaks.
+def edit(chars: list[Char], edited: str, changes: Sequence[tuple[Span, Span]]) -> Placed:
+    """Replace a sentence's changed words, and keep all its markup and line breaks.
 
     ``changes`` pairs spans of the sentence with spans of ``edited``. The last of ``chars`` is
     the one after the sentence, which holds any closing markup.
@@ -54,7 +60,44 @@ def edit(chars: list[Char], edited: str, changes: Sequence[tuple[Span, Span]]) -
     openers = {char.offset for char in _line_openers(chars)}
     if any(c.offset not in openers and not c.text.isalpha() for c in _line_openers(result)):
         raise Refusal("the edit would move a number or symbol to the start of a line")
-    return result
+    return _difference(chars, result)
+
+
+def _difference(old: list[Char], new: list[Char]) -> Placed:
+    """Find the whole words that differ in the source, and lock them against later edits."""
+    start, kept = 0, 1
+    while start < min(len(old), len(new)) - 1 and old[start] == new[start]:
+        start += 1
+    while start + kept < min(len(old), len(new)) and old[-kept - 1] == new[-kept - 1]:
+        kept += 1
+    if old[-1] != new[-1] or old == new:
+        raise Refusal("the edit crosses inline markup" if old != new else "no rewrite was found")
+
+    def ragged(side: int) -> bool:
+        texts = (text_of(each[start : len(each) - kept]) for each in (old, new))
+        return any(not text or text[side].isspace() for text in texts)
+
+    def free(char: Char) -> bool:
+        return not (char.lock or char.markup)
+
+    while kept > 1 and free(old[-kept]) and (ragged(-1) or _joined(old, len(old) - kept)):
+        kept -= 1
+    while start and free(old[start - 1]) and not old[start].markup:
+        if not (ragged(0) or _joined(old, start)):
+            break
+        start -= 1
+    was, now = old[start : len(old) - kept], new[start : len(new) - kept]
+    if not was or any(char.lock == _EARLIER for char in was):
+        raise Refusal(f"the edit reaches into {_EARLIER}")
+    source = "".join(char.markup + char.source for char in now)
+    lead = was[0].markup if source.startswith(was[0].markup) else ""
+    span = was[0].offset - len(was[0].markup) + len(lead), was[-1].offset + len(was[-1].source)
+    new[start : len(new) - kept] = [char._replace(lock=_EARLIER) for char in now]
+    return Placed(new, span, source.removeprefix(lead))
+
+
+def _joined(chars: list[Char], index: int) -> bool:
+    return chars[index - 1].text.isalnum() and chars[index].text.isalnum()
 
 
 def _exactly(text: str, old: Span, edited: str, new: Span) -> tuple[int, int, str]:
@@ -78,11 +121,13 @@ def _splice(chars: list[Char], start: int, end: int, words: str) -> None:
         raise Refusal(f"the edit reaches into {reason}")
     if not old and start and following.lock and chars[start - 1].lock:
         raise Refusal(f"the edit reaches into {following.lock}")
-    if not _PLAIN_WORDS.fullmatch(words) or "_" in words:
+    if not _PLAIN_WORDS.fullmatch(words):
         raise Refusal("the edit adds characters that could be read as markup")
-    if _disturbs_markup(old, words, following):
+    if _disturbs_markup(old, words, following) or _SYMBOL.search(text_of(old)):
         raise Refusal("the edit crosses inline markup")
-    new = [Char(each, each, NEW, lock="an earlier edit") for each in words]
+    # A file that writes a curly apostrophe as an entity or an escape may be unable to hold one.
+    spelling = {char.text: char.source for char in chars if not char.text.isascii()}
+    new = [Char(each, spelling.get(each) or each, NEW, lock=_EARLIER) for each in words]
     if old and new:
         new[0] = new[0]._replace(markup=old[0].markup)
     elif new:

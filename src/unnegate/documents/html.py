@@ -1,0 +1,159 @@
+"""HTML, whole or in fragments, and with the tags of a template language in it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from html.parser import HTMLParser
+
+from unnegate.documents import inline, names
+from unnegate.documents.parts import (
+    BREAK,
+    CODE,
+    STRUCK,
+    Comment,
+    Lines,
+    Malformed,
+    Part,
+    Passage,
+    Run,
+    Skipped,
+    locked,
+    trimmed,
+)
+
+_INLINE = inline.syntax(
+    rf"""
+      (?P<soft>{inline.SOFT}) | (?P<escape>{inline.ENTITY}) | (?P<unseen>\x01++)
+    | (?P<code>\x02++ | {inline.NAMES} | \{{[^{{}}]{{0,200}}+\}} | \\\(.{{1,300}}?\\\)
+        | \\\[.{{1,2000}}?\\\] | \$\$.{{1,2000}}?\$\$)
+    """
+)
+#: Template code may hold angle brackets, so it is masked before the parser sees it.
+_TEMPLATE = re.compile(
+    r"""\A---\n.{0,20000}?\n---\n
+    | (?P<comment>\{\#.{0,5000}?\#\} | \{%-?[ ]*comment\b.{0,5000}?endcomment[ -]*%\})
+    | \{\{.{0,2000}?\}\} | \{%.{0,2000}?%\} | <%.{0,5000}?%> | <\?php\b.{0,20000}?(?:\?>|\Z)""",
+    re.VERBOSE | re.DOTALL,
+)
+_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source"}
+_VOID |= {"track", "wbr"}
+_INLINE_CODE = {"code", "kbd", "samp", "tt", "var", "math", "svg"}
+_CODE_CLASS = re.compile(r"(?<!\S)(?:(?:highlight|language)-\S+|code|mermaid|math|sig)(?!\S)")
+_FOLLOWERS = {"ul", "ol", "dl", "pre", "table", "blockquote"}
+
+
+def parts(text: str) -> Iterator[Part]:
+    """Yield the text of the elements. Attributes, code, scripts and styles are left out."""
+    templates = list(_TEMPLATE.finditer(text))
+    masked = _TEMPLATE.sub(_mask, text)
+    reader = _Reader(text, masked)
+    try:
+        reader.feed(masked)
+        reader.close()
+    except AssertionError as error:  # How the parser reports an unknown "<![" section.
+        raise Malformed(reader.getpos()[0], f"this is not HTML ({error})") from None
+    yield from (Comment(*each.span()) for each in templates if each["comment"])
+    yield from reader.found
+
+
+def _mask(template: re.Match[str]) -> str:
+    return ("\x01" if template["comment"] else "\x02") * len(template[0])
+
+
+class _Reader(HTMLParser):
+    """Collects runs until a block element opens or closes."""
+
+    def __init__(self, text: str, masked: str) -> None:
+        super().__init__()
+        self.text, self.masked, self.starts = text, masked, Lines(masked).starts
+        self.found: list[Part] = []
+        self._runs: list[Run] = []
+        self._data: int | None = None
+        self._open: list[str] = []
+        self._counts: Counter[str] = Counter()
+        self._unread: tuple[int, int, str | None] | None = None
+        """The depth and offset of an element that is not read, and why if that is in doubt."""
+
+    def handle_data(self, data: str) -> None:
+        if self._data is None and not self._unread:
+            self._data = self._here()
+
+    def handle_comment(self, data: str) -> None:
+        start = self._end_data()
+        if not self._unread:
+            self.found.append(Comment(start, start + len(data) + len("<!--")))
+
+    def handle_decl(self, decl: str) -> None:
+        self._end_data()
+
+    handle_pi = unknown_decl = handle_decl  # type: ignore[assignment]
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        start = self._end_data()
+        if tag == "br" and not self._unread:
+            self._runs.append(Run(start, start + len(self.get_starttag_text() or ""), "\n", BREAK))
+        elif not _is_inline(tag) and not self._unread:
+            self._end_passage(runs_on=tag in _FOLLOWERS)
+        if tag in _VOID:
+            return
+        if not self._unread:
+            given = dict(attrs)
+            if names.holds_code(tag) or _CODE_CLASS.search(given.get("class") or ""):
+                self._unread = len(self._open), start, None
+            elif given.get("translate") == "no" or tag in ("xmp", "listing", "plaintext"):
+                self._unread = len(self._open), start, f"<{tag}>, which is marked as literal text"
+        self._open.append(tag)
+        self._counts[tag] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        start = self._end_data()
+        if not _is_inline(tag) and not self._unread and tag not in _VOID:
+            self._end_passage()
+        # Closing an element closes all that is open inside it.
+        for _ in range(len(self._open) if self._counts[tag] else 0):
+            self._counts[closed := self._open.pop()] -= 1
+            if self._unread and self._unread[0] == len(self._open):
+                self._end_unread(self.masked.find(">", start) + 1, closed, closed == tag)
+            if closed == tag:
+                break
+
+    def close(self) -> None:
+        super().close()
+        self._end_data(len(self.text))
+        self._end_passage()
+        if self._unread:
+            self._end_unread(len(self.text), self._open[self._unread[0]], closed=False)
+
+    def _here(self) -> int:
+        line, column = self.getpos()
+        return self.starts[line - 1] + column
+
+    def _end_data(self, end: int | None = None) -> int:
+        end = self._here() if end is None else end
+        if self._data is not None:
+            self._add(inline.runs(_INLINE, self.text, self._data, end, self.masked))
+        self._data = None
+        return end
+
+    def _add(self, runs: Iterator[Run]) -> None:
+        locks = [lock for tag, lock in names.LOCKS.items() if self._counts[tag]]
+        self._runs += locked(runs, STRUCK if STRUCK in locks else next(iter(locks), None))
+
+    def _end_unread(self, end: int, tag: str, closed: bool) -> None:
+        _, start, reason = self._unread or (0, end, None)
+        if reason or not closed:
+            self.found.append(Skipped(start, end, reason or f"<{tag}>, which is never closed"))
+        if _is_inline(tag):
+            self._add(iter([Run(start, end, re.sub("<[^<>]*>", "", self.text[start:end]), CODE)]))
+        self._unread = None
+
+    def _end_passage(self, runs_on: bool = False) -> None:
+        if runs := trimmed(self._runs):
+            cell = bool(self._open) and self._open[-1] in ("td", "th")
+            self.found.append(Passage(runs, cell=cell, runs_on=runs_on))
+        self._runs = []
+
+
+def _is_inline(tag: str) -> bool:
+    """A custom element is taken to be inline, as browsers take it."""
+    return tag in names.INLINE or tag in _INLINE_CODE or "-" in tag

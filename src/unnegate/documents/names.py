@@ -1,0 +1,71 @@
+"""What the name of an element, directive or shortcode says about its content."""
+
+import re
+
+from unnegate.documents.parts import HEADING, LINK, QUOTATION, STRUCK
+
+#: HTML elements that lie within a paragraph, and those that hold none or several.
+INLINE = frozenset(
+    """a abbr b bdi bdo big br cite data del dfn em font i img ins mark nobr q s small span strike
+    strong sub sup time u wbr""".split()
+)
+BLOCK = frozenset(
+    """address article aside blockquote body caption center dd details div dl dt figcaption figure
+    footer h1 h2 h3 h4 h5 h6 head header hr html li main nav ol p section summary table tbody td
+    tfoot th thead tr ul""".split()
+)
+#: Elements whose words must stay as they are.
+LOCKS = {
+    "a": LINK,
+    **dict.fromkeys(("q", "cite", "blockquote", "quote", "epigraph", "pull-quote"), QUOTATION),
+    **dict.fromkeys(("del", "s", "strike"), STRUCK),
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "title"), HEADING),
+}
+_CODE = frozenset(
+    """code codeblock sourcecode pre kbd samp tt var script style textarea svg math latex katex
+    highlight syntaxhighlighter highlighter prism raw verbatim comment literal literalinclude
+    include mermaid graphviz digraph graph plantuml uml goat chart doctest testcode testoutput
+    testsetup ipython jupyter terminal console shell bash sql json yaml xml python javascript js
+    css schema toctree autosummary index meta image productionlist programlisting screen""".split()
+)
+_SAMPLES = frozenset(
+    """example examples sample samples input output document documents source snippet log logs
+    transcript template sandpack playground""".split()
+)
+#: Boxes whose first line is already their content.
+NOTES = frozenset(
+    """note tip hint info important warning caution danger error attention seealso todo""".split()
+)
+_PROSE = NOTES | frozenset(
+    """admonition alert notice callout aside box panel details dropdown expand toggle card cards
+    grid steps step tabs tab-set tab-item column columns sidebar margin topic container div only
+    figure table list-table glossary hlist compound rst-class versionadded versionchanged
+    versionremoved deprecated grid-item grid-item-card quote blockquote epigraph pull-quote
+    function class method attribute property data exception module decorator classmethod
+    staticmethod type member macro option cmdoption confval envvar describe object setting
+    autofunction autoclass automethod autoattribute automodule autodata autoexception""".split()
+)
+
+
+def holds_code(name: str) -> bool:
+    """Tell a name such as ``pre``, ``code-block`` or ``CodeGroup``."""
+    words = _words(name)
+    return "-".join(words) in _CODE or (
+        not {"code", "codeblock", "literal", "mermaid", "math"}.isdisjoint(words)
+        and "of" not in words  # <code_of_conduct>
+    )
+
+
+def holds_sample(name: str) -> bool:
+    """Tell a name such as ``example`` or ``expected_output``, whose words may be data."""
+    words = [word for word in _words(name) if not word.isdigit()]
+    return bool(words) and (words[-1] in _SAMPLES or words[0] in ("example", "sample"))
+
+
+def holds_prose(name: str) -> bool:
+    """Tell a directive or shortcode that is known to hold paragraphs."""
+    return name.lower().rpartition(":")[2].rpartition("/")[2] in _PROSE
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)]
