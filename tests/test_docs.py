@@ -84,7 +84,7 @@ def test_the_examples_do_what_the_page_shows(page, tmp_path, monkeypatch):
             exec(compile(block.content, place, "exec"), names)
 
 
-@pytest.mark.parametrize("command", ["interpret", "analyze", "rewrite"])
+@pytest.mark.parametrize("command", ["interpret", "analyze", "rewrite", "check"])
 def test_the_reference_names_every_option(cli, command):
     pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("cli.md", "rewrite.md"))
     options = set(re.findall(r"--[a-z-]+", cli(command, "--help").stdout))

@@ -3,7 +3,7 @@
 from unnegate.errors import InputError, MissingExtraError, ModelError, UnnegateError
 from unnegate.pipeline import Unnegator, analyze, interpret, read_records, rewrite
 from unnegate.records import Interpretation, Negation, Record, Slot
-from unnegate.rewriting import Change, Left, Rewrite
+from unnegate.rewriting import Change, Left, Rewrite, Unread
 
 __all__ = [
     "Change",
@@ -18,6 +18,7 @@ __all__ = [
     "Slot",
     "UnnegateError",
     "Unnegator",
+    "Unread",
     "analyze",
     "interpret",
     "read_records",

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,8 @@ from unnegate.formats.source import Source
 from unnegate.negation.table import Cues, CueTable, load_table, paper_table
 from unnegate.negation.words import CUE_WORD
 from unnegate.records import Record
-from unnegate.rewriting import Outcome, Rewrite, outcomes
+from unnegate.rewriting import Rewrite
+from unnegate.rewriting.drafts import Draft, Step, work_through
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -89,18 +91,50 @@ class Unnegator:
         """Return a text's negations: cue, what is denied, scope, counterpart and slots."""
         return self.process([_single(text, before, after)], interpret=False)[0]
 
-    def rewrite(self, text: str, *, markdown: bool = True) -> Rewrite:
-        """Return a document in affirmative prose, with what was changed and what was left."""
-        return Rewrite(text, tuple(self.rewrite_steps(text, markdown=markdown)))
+    def rewrite(
+        self,
+        text: str,
+        *,
+        markdown: bool = True,
+        format: str | None = None,
+        keep: Iterable[str] = (),
+    ) -> Rewrite:
+        """Return a document in affirmative prose, with what was changed and what was left.
 
-    def rewrite_steps(self, text: str, *, markdown: bool = True) -> Iterator[Outcome]:
-        """Yield the outcome of each negated sentence of a document as it is reached."""
-        return outcomes(
-            _single(text).text,
-            markdown,
-            lambda records: self._find(records, paper_table(), interpret=False),
-            lambda records: self.interpreter.interpret(records, self.min_confidence, faithful=True),
+        Args:
+            markdown: Unless a ``format`` is given, whether the text is Markdown or plain.
+            format: ``markdown``, ``mdx``, ``rst``, ``html``, ``text``, ``prompt``, ``gettext``
+                or ``locale``.
+            keep: Phrases to leave as they are.
+        """
+        phrases = [keep] if isinstance(keep, str) else list(keep)
+        draft = Draft(_single(text).text, format or ("markdown" if markdown else "text"), phrases)
+        deque(self.rewrite_all([draft]), maxlen=0)
+        return draft.result()
+
+    def rewrite_all(
+        self, drafts: Iterable[Draft], min_confidence: float | None = None, remember: bool = False
+    ) -> Iterator[tuple[Draft, int | None]]:
+        """Work on many documents, yielding each with the offset reached, or ``None`` when done.
+
+        ``min_confidence`` holds unless this object has its own. With ``remember``, answers are
+        kept in the user's cache.
+        """
+        threshold = min_confidence if self.min_confidence is None else self.min_confidence
+
+        def interpret(records: Sequence[Record]) -> list[Record]:
+            return self.interpreter.interpret(records, threshold, faithful=True)
+
+        steps: tuple[Step, Step] = (
+            partial(self._find, table=paper_table(), interpret=False),
+            interpret,
         )
+        if remember and isinstance(self.parser, str | Path | None):
+            from unnegate.rewriting.answers import Answers, signature
+
+            answers = Answers(signature(self.model, self.parser, self.device))
+            steps = answers.around(steps[0], "analyze"), answers.around(steps[1], f"{threshold}")
+        return work_through(drafts, *steps)
 
     def pipe(
         self, texts: Iterable[str | Record | Mapping[str, Any]], interpret: bool = True
@@ -167,10 +201,7 @@ def read_records(
     """Yield the records of a file as the command line reads it, ready for ``Unnegator.pipe``."""
     from unnegate.negation.sentences import split_sentences
 
-    if format not in (None, *readers.Format):
-        raise InputError(f"unknown format {format!r}: choose from {', '.join(readers.Format)}")
-    chosen = readers.Format(format) if format else None
-    return readers.read(Source(path, encoding), split_sentences, chosen, column)
+    return readers.read(Source(path, encoding), split_sentences, format, column)
 
 
 def interpret(text: str, *, before: str = "", after: str = "") -> Record:
@@ -183,9 +214,11 @@ def analyze(text: str, *, before: str = "", after: str = "") -> Record:
     return _default().analyze(text, before=before, after=after)
 
 
-def rewrite(text: str, *, markdown: bool = True) -> Rewrite:
-    """Turn a text or Markdown document into affirmative prose, at default settings."""
-    return _default().rewrite(text, markdown=markdown)
+def rewrite(
+    text: str, *, markdown: bool = True, format: str | None = None, keep: Iterable[str] = ()
+) -> Rewrite:
+    """Turn a document into affirmative prose, at default settings. See ``Unnegator.rewrite``."""
+    return _default().rewrite(text, markdown=markdown, format=format, keep=keep)
 
 
 @cache

@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unnegate import InputError, read_records
+from unnegate.documents import plain
 from unnegate.evaluation.ratings import read_ratings
-from unnegate.formats import plain, source
+from unnegate.formats import source
 from unnegate.formats.jsonl import read_objects
 
 FIRST, SECOND = "It is not red, it is blue; really.", "Nobody came."

@@ -23,7 +23,8 @@ COMMANDS = {
     "interpret": "Say what is the case for each negation.",
     "analyze": "Show each negation's cue, scope, counterpart and slots.",
     "rewrite": "Turn a text or Markdown document into affirmative prose.",
-    "serve": "Keep the models loaded, behind a page and an HTTP service.",
+    "rewrite": "Turn a text or document into affirmative prose.",
+    "check": "Lint the documents of a repository for negation, and fix them.",
     "mine": "Collect negations from Wikipedia dumps and other text.",
     "annotate": "Write and rate interpretations in a web app.",
     "corpus": "Count, split and export a corpus.",
@@ -31,7 +32,7 @@ COMMANDS = {
     "models": "Fetch, list and clear the cached models.",
     "evaluate": "Score a model or its outputs against references.",
 }
-# Status 1 is left for findings, as in `rewrite --check`. The others are 128 plus the signal.
+# Status 1 is left for findings, as in `check`. The others are 128 plus the signal.
 FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 # Plain help, because Rich's takes longer to import than all the rest.
 _PLAIN: dict[str, Any] = {

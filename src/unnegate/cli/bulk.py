@@ -68,7 +68,7 @@ class Job:
     output: Path | None
     as_json: bool
     as_csv: bool
-    format: Format | None
+    format: str | None
     column: str | None
     encoding: str
     workers: int
@@ -78,6 +78,7 @@ class Job:
 
     def run(self) -> None:
         """Work through the input, writing each batch as soon as it is done."""
+        streams.refuse_paths(self.texts)
         paths = self.inputs or ([] if self.texts else [Path("-")])
         sources = [Source(path, self.encoding) for path in paths]
         output = streams.output_path(self.output)
@@ -156,7 +157,7 @@ class Job:
             return Format.JSONL
         if self.as_csv:
             return Format.TSV if named == Format.TSV else Format.CSV
-        return named if named in (Format.JSONL, Format.CSV, Format.TSV) else None
+        return Format(named) if named in (Format.JSONL, Format.CSV, Format.TSV) else None
 
     def _header(self, sources: list[Source]) -> list[str]:
         """Return the header of the input, if it is one table."""

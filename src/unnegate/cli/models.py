@@ -34,7 +34,7 @@ def list_() -> None:
 
 @app.command()
 def clear() -> None:
-    """Delete the cached models. The next run fetches them again."""
+    """Delete the cached models and answers. The next run fetches them again."""
     from unnegate.models import cache
 
     removed = cache.clear()

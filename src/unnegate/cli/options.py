@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from unnegate.formats.readers import Format
+from unnegate import documents
+from unnegate.formats.readers import FORMATS
 
 Texts = Annotated[
     list[str] | None,
@@ -22,7 +23,15 @@ Output = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Write JSON Lines, as -o FILE.jsonl does.")]
 AsCsv = Annotated[bool, Option("--csv", help="Write a table, as -o FILE.csv or FILE.tsv does.")]
 InputFormat = Annotated[
-    Format | None, Option("--format", help="The input's format. Default: by its extension.")
+    str | None, Option(metavar="NAME", help=f"{', '.join(FORMATS)}. Default: by the extension.")
+]
+DocumentFormat = Annotated[
+    str | None,
+    Option(metavar="NAME", help=f"{', '.join(documents.FORMATS)}. Default: by the file's name."),
+]
+Diff = Annotated[bool, Option("--diff", help="Show the edits as a patch.")]
+Explain = Annotated[
+    bool, Option("--explain", help="Say why each negation is left, and what was skipped.")
 ]
 Column = Annotated[
     str | None, Option(metavar="NAME", help="The column or field with the text. Default: text.")

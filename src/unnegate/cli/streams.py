@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +11,7 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TextIO
 
+from unnegate.errors import InputError
 from unnegate.formats import targets
 from unnegate.formats.output import writing
 from unnegate.formats.source import Source
@@ -34,6 +36,25 @@ def harmless(text: str) -> str:
 def note(message: str) -> None:
     """Show a message beside the results."""
     print(harmless(message), file=sys.stderr)
+
+
+def refuse_paths(texts: Sequence[str], folders: str | None = None) -> None:
+    """Refuse a TEXT that names a file. ``folders`` is a command that takes folders, if any."""
+    # Path.exists raises an error for a text that is too long to be a name.
+    for text in filter(os.path.exists, texts):
+        name, is_folder = shlex.quote(text), Path(text).is_dir()
+        if is_folder and not folders and not any(map(str.isalnum, text)):
+            continue
+        what, advice = "file", f"to read it, type -i {name}"
+        if is_folder:
+            what, advice = (
+                "folder",
+                f"type {folders} {name}" if folders else "give its files with -i",
+            )
+        raise InputError(
+            f"{name} is a {what}, but stands where a text is expected: {advice} "
+            "(if you mean those very words, send them on standard input)"
+        )
 
 
 def check_output(

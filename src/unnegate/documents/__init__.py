@@ -44,6 +44,8 @@ def format_of(path: PurePath) -> str | None:
             return "locale"
         strings = name.stem in _STRINGS or not _LOCALES.isdisjoint(near[1:])
         return "locale" if strings and not any(map(_LANGUAGE.fullmatch, near[:2])) else None
+    if name.suffix == ".arb" and not _ENGLISH.search(name.stem):
+        return None
     if name.suffix == ".xml":
         return "prompt" if any("prompt" in each for each in near[:2]) else None
     return "rst" if name.name.endswith(".rst.txt") else SUFFIXES.get(name.suffix)
@@ -55,8 +57,6 @@ def read(document: str, format: str, name: str = "the document") -> list[Part]:
         raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
     body = document.removeprefix("\ufeff")
     text = body.replace("\r\n", "\n").replace("\r", "\n")
-    if text.startswith("{\\rtf"):
-        raise InputError(f"{name} is a Rich Text document: save it as .txt first")
     try:
         parts = sorted(import_module(f"{__name__}.{format}").parts(text), key=lambda p: p.start)
     except Malformed as error:

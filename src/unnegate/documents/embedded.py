@@ -30,7 +30,8 @@ _OPENING = re.compile(
     | (?P<formula>\$\$|\\begin\{{[\w*]++\}}|\\\[(?=\s))
     | (?P<shortcode>\{{\{{[<%]|\{{%) | (?P<brace>\{{)
     | (?P<tag></?{_TAG}) | (?P<data><!\[CDATA\[|<\?\w|<!DOCTYPE)
-    | \\. | (?<!`)(?P<ticks>`++)(?:[^\n]|\n(?![ \t>]*+(?:\n|```|~~~))){{1,2000}}?(?<!`)(?P=ticks)(?!`)
+    | \\. | (?<!`)(?P<ticks>`++)
+        (?:[^\n]|\n(?![ \t>]*+(?:\n|```|~~~))){{1,2000}}?(?<!`)(?P=ticks)(?!`)
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -52,6 +53,7 @@ _IN_SCRIPT = re.compile(r"`[^`]{0,20000}+`|[({\[]|\n(?=[ \t]*+\n)|\Z")
 _DIRECTIVE = re.compile(r"[ \t]*+(?:\{(?P<myst>[\w:-]++)\}|\{[^\n}]*+\}|(?P<name>[\w.-]*+))")
 _OPTIONS = re.compile(r"(?:\n[ \t]*+---\n(?:.++\n)*?[ \t]*+---$|(?:\n[ \t]*+:[\w-]++:.*+)*+)", re.M)
 _BLANK = re.compile(r"\n[ \t>]*+\n")
+_QUOTED = re.compile(r"[ \t]*+>")
 _LINE_START = re.compile(r"(?:\A|\n)[ \t>]*+\Z")
 _LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
 
@@ -87,11 +89,12 @@ class Embedded:
 
     def masked(self) -> str:
         """Return the text with a mark in place of each embedded character. Lines stay lines."""
-        pieces, done = [], 0
+        pieces, done = list[str](), 0
         for start, end, mark in sorted(self._masks):
             lines = self.text[max(start, done) : end].split("\n")
+            quoted = lines[1:] and _QUOTED.match(self.text, self.text.rfind("\n", 0, start) + 1)
             for number, line in enumerate(lines):
-                margin = len(line) - len(line.lstrip(" \t>")) if number else 0
+                margin = len(line) - len(line.lstrip(" \t>" if quoted else " \t")) if number else 0
                 # What a block holds may be indented in any way, and must not end a list.
                 inner = mark == BLOCK and 0 < number < len(lines) - 1
                 lines[number] = " " * len(line) if inner else line[:margin].ljust(len(line), mark)

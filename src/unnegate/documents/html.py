@@ -46,9 +46,13 @@ def parts(text: str) -> Iterator[Part]:
     """Yield the text of the elements. Attributes, code, scripts and styles are left out."""
     templates = list(_TEMPLATE.finditer(text))
     masked = _TEMPLATE.sub(_mask, text)
-    reader = _Reader(text, masked)
+    if (unclosed := masked.find("<!--", masked.rfind("-->") + 1)) >= 0:
+        yield Skipped(unclosed, len(text), "all after a comment that is never closed")
+        text, masked = text[:unclosed], masked[:unclosed]
+    reader, tags_end = _Reader(text, masked), masked.rfind(">") + 1
     try:
-        reader.feed(masked)
+        # The parser would search to the end from each "<" that no ">" follows.
+        reader.feed(masked[:tags_end] + masked[tags_end:].replace("<", " "))
         reader.close()
     except AssertionError as error:  # How the parser reports an unknown "<![" section.
         raise Malformed(reader.getpos()[0], f"this is not HTML ({error})") from None

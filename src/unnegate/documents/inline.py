@@ -23,9 +23,7 @@ TICKS = r"(?<!`)(?P<ticks>`++).{1,2000}?(?<!`)(?P=ticks)(?!`)"
 ENTITY = r"&\#?\w{1,30};"
 SOFT = r"(?<![ \t])[ \t]*+\n[ \t]*+"
 #: One tilde on each side strikes words too, but not in ~5, ~/bin or H~2~O.
-_TILDES = re.compile(
-    r"~~.{1,5000}?~~|(?<![\w~])~[^\W\d][^~]{0,5000}+(?<=\S)~(?![\w~])", re.DOTALL
-)
+_TILDES = re.compile(r"~~.{1,5000}?~~|(?<![\w~])~[^\W\d][^~]{0,5000}+(?<=\S)~(?![\w~])", re.DOTALL)
 
 
 def syntax(pattern: str) -> re.Pattern[str]:

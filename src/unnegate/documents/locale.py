@@ -7,7 +7,7 @@ import tree_sitter_json
 from tree_sitter import Language, Node, Parser
 
 from unnegate.documents.messages import message
-from unnegate.documents.parts import Comment, Malformed, Part
+from unnegate.documents.parts import Comment, Malformed, Part, Skipped
 
 _MESSAGES = {b'"message"', b'"defaultMessage"', b'"translation"'}
 _DESCRIBING = {b'"description"', b'"placeholders"', b'"id"', b'"context"', b'"meaning"'}
@@ -23,6 +23,10 @@ def parts(text: str) -> Iterator[Part]:
     if tree.root_node.has_error:
         line = text.count("\n", 0, _fault(tree.root_node).start_byte) + 1
         raise Malformed(line, "this is not valid JSON")
+    values = [each.type for each in tree.root_node.named_children if each.type != "comment"]
+    if values not in ([], ["object"]):
+        yield Skipped(0, len(text), "JSON that is not one object, and so may be data")
+        return
     while waiting:
         node = waiting.pop()
         if node.type == "string":

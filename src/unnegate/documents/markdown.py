@@ -14,7 +14,16 @@ from mdit_py_plugins.myst_blocks import myst_block_plugin
 from unnegate.documents import inline
 from unnegate.documents.embedded import BLOCK, EDGE, NAME, NEWLINE, UNSEEN, Embedded
 from unnegate.documents.paragraphs import Paragraphs
-from unnegate.documents.parts import HEADING, QUOTATION, Comment, Lines, Part, Passage, Skipped
+from unnegate.documents.parts import (
+    HEADING,
+    QUOTATION,
+    Comment,
+    Lines,
+    Part,
+    Passage,
+    Skipped,
+    Spans,
+)
 from unnegate.records import Span
 
 #: A rule with an empty line after it opens front matter only if a key comes next.
@@ -54,7 +63,8 @@ def parts(text: str, indented_code: bool = True) -> Iterator[Part]:
     if front:
         reader.comments(*front.span(), "#")
     reader.read(reader.skeleton(), 0, indented_code)
-    yield from reader.paragraphs.asides()
+    code = Spans(reader.code)
+    yield from (part for part in reader.paragraphs.asides() if part.start not in code)
     yield from reader.found
 
 
@@ -65,6 +75,7 @@ class _Reader:
         self.paragraphs, self.masked = paragraphs, paragraphs.masked
         self.lines = Lines(self.masked)
         self.found: list[Part] = []
+        self.code: list[Span] = []
         self._place = 0
 
     def skeleton(self) -> str:
@@ -98,6 +109,8 @@ class _Reader:
                 self.found.append(Skipped(*self.lines.span(first, last), "a list nested too deep"))
             elif token.type == "code_block" and self._is_content(first):
                 self.read(token.content, first, False, quotes[-1])
+            elif token.type == "code_block":
+                self.code.append(self.lines.span(first, last))
             elif token.type == "inline" and token.content.strip():
                 self._inline(token, first, _traits(tokens, index, quotes[-1]))
 

@@ -14,7 +14,8 @@ _TOKEN = inline.syntax(
     rf"""
       (?P<soft>[ ]"[ \t]*+\n\s*+") | (?P<unseen>"[ \t]*+\n?\s*+")
     | (?P<hard>\\[nr] | [ ]\|[ ] | <br[ ]?/?>)
-    | (?P<escape>\\ud[89ab][\da-f]{{2}}\\u[\da-f]{{4}} | \\u[\da-f]{{4}} | \\[^\n] | {inline.ENTITY})
+    | (?P<escape>\\ud[89ab][\da-f]{{2}}\\u[\da-f]{{4}} | \\u[\da-f]{{4}} | \\[^\n]
+        | {inline.ENTITY})
     | (?P<tag><(?P<closing>/)?(?P<name>\w*+)(?:[ ][^<>]{{0,500}}+)?/?>)
     | (?P<code>[$%]?{_BRACES} | %(?:\([^()]{{1,80}}\)|\d++\$)?[-+\#0]*+\d*+(?:\.\d++)?[a-z@]*+
         | \$t\([^()]*+\) | \$\w++\$? | @(?:\.\w++)?:[\w.]*\w | (?<![\w:]):[a-z]\w*+ | {inline.TICKS}

@@ -3,17 +3,16 @@
 import re
 
 from unnegate.documents.parts import HEADING, LINK, QUOTATION, STRUCK
+from unnegate.tokens import word_set
 
 #: HTML elements that lie within a paragraph, and those that hold none or several.
-INLINE = frozenset(
-    """a abbr b bdi bdo big br cite data del dfn em font i img ins mark nobr q s small span strike
-    strong sub sup time u wbr""".split()
-)
-BLOCK = frozenset(
-    """address article aside blockquote body caption center dd details div dl dt figcaption figure
+INLINE = word_set("""
+    a abbr b bdi bdo big br cite data del dfn em font i img ins mark nobr q s small span strike
+    strong sub sup time u wbr""")
+BLOCK = word_set("""
+    address article aside blockquote body caption center dd details div dl dt figcaption figure
     footer h1 h2 h3 h4 h5 h6 head header hr html li main nav ol p section summary table tbody td
-    tfoot th thead tr ul""".split()
-)
+    tfoot th thead tr ul""")
 #: Elements whose words must stay as they are.
 LOCKS = {
     "a": LINK,
@@ -21,30 +20,26 @@ LOCKS = {
     **dict.fromkeys(("del", "s", "strike"), STRUCK),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6", "title"), HEADING),
 }
-_CODE = frozenset(
-    """code codeblock sourcecode pre kbd samp tt var script style textarea svg math latex katex
+_CODE = word_set("""
+    code codeblock sourcecode pre kbd samp tt var script style textarea svg math latex katex
     highlight syntaxhighlighter highlighter prism raw verbatim comment literal literalinclude
     include mermaid graphviz digraph graph plantuml uml goat chart doctest testcode testoutput
     testsetup ipython jupyter terminal console shell bash sql json yaml xml python javascript js
-    css schema toctree autosummary index meta image productionlist programlisting screen""".split()
-)
-_SAMPLES = frozenset(
-    """example examples sample samples input output document documents source snippet log logs
-    transcript template sandpack playground""".split()
-)
+    css schema toctree autosummary index meta image productionlist programlisting screen""")
+_SAMPLES = word_set("""
+    example examples sample samples input output document documents source snippet log logs
+    transcript template sandpack playground""")
 #: Boxes whose first line is already their content.
-NOTES = frozenset(
-    """note tip hint info important warning caution danger error attention seealso todo""".split()
-)
-_PROSE = NOTES | frozenset(
-    """admonition alert notice callout aside box panel details dropdown expand toggle card cards
+NOTES = word_set("""
+    note tip hint info important warning caution danger error attention seealso todo""")
+_PROSE = NOTES | word_set("""
+    admonition alert notice callout aside box panel details dropdown expand toggle card cards
     grid steps step tabs tab-set tab-item column columns sidebar margin topic container div only
     figure table list-table glossary hlist compound rst-class versionadded versionchanged
     versionremoved deprecated grid-item grid-item-card quote blockquote epigraph pull-quote
     function class method attribute property data exception module decorator classmethod
     staticmethod type member macro option cmdoption confval envvar describe object setting
-    autofunction autoclass automethod autoattribute automodule autodata autoexception""".split()
-)
+    autofunction autoclass automethod autoattribute automodule autodata autoexception""")
 
 
 def holds_code(name: str) -> bool:

@@ -54,14 +54,9 @@ def parts(text: str) -> Iterator[Part]:
     return _Reader(text).parts()
 
 
-class _Unparsed(states.Inliner):
-    """Keeps each block's text whole, with its line."""
-
-    def init_customizations(self, settings: Any) -> None:
-        pass
-
-    def parse(self, text: str, lineno: int, memo: Any, parent: Any) -> tuple[list[Any], list[Any]]:
-        return [nodes.inline(text, text, first=lineno - 1)], []
+def _unparsed(text: str, lineno: int, memo: Any, parent: Any) -> tuple[list[Any], list[Any]]:
+    """Stand in for the inline parser, and keep each block's text whole, with its line."""
+    return [nodes.inline(text, text, first=lineno - 1)], []
 
 
 class _Reader:
@@ -85,7 +80,9 @@ class _Reader:
             found = _EXPLICIT.match(self.shown[number])
             number = self._disguise(number, found) if found else number + 1
         for node in self._parse().findall(nodes.Element):
-            self._leading |= {id(a) for a, b in pairwise(node.children) if isinstance(b, _FOLLOWERS)}
+            self._leading |= {
+                id(a) for a, b in pairwise(node.children) if isinstance(b, _FOLLOWERS)
+            }
             if isinstance(node, nodes.comment) and node.astext() in self.hidden:
                 first, last, name = self.hidden[node.astext()]
                 start, end = self.lines.span(first, last)
@@ -105,9 +102,10 @@ class _Reader:
         settings.report_level = settings.halt_level = 5
         settings.line_length_limit = len(self.text) * 8 + 100
         settings.file_insertion_enabled = settings.raw_enabled = False
-        document = utils.new_document("", settings)
+        document, inliner = utils.new_document("", settings), states.Inliner()
+        inliner.parse = _unparsed
         try:
-            Parser(inliner=_Unparsed()).parse("\n".join(self.shown), document)
+            Parser(inliner=inliner).parse("\n".join(self.shown), document)
         except RecursionError:
             raise Malformed(1, "its blocks are nested too deep to read") from None
         return document

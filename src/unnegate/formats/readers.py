@@ -1,16 +1,18 @@
 """A file of any supported format as records."""
 
 import json
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import chain, islice
 from typing import Any
 
+from unnegate import documents
+from unnegate.documents.parts import STRUCK, Lines, Passage, Skipped
+from unnegate.documents.plain import Splitter, cut, paragraphs
 from unnegate.errors import InputError
-from unnegate.formats.inline import STRUCK
 from unnegate.formats.jsonl import numbered_objects, through_first_text
-from unnegate.formats.plain import Splitter, cut, paragraphs
 from unnegate.formats.source import FOREIGN, Source
 from unnegate.formats.streaming import with_pauses
 from unnegate.formats.tables import choose, fold, is_table, listing, may_be_header, numbered_rows
@@ -18,19 +20,19 @@ from unnegate.records import Record
 
 
 class Format(StrEnum):
-    """How a file divides into records."""
+    """How a file that is read as a stream divides into records. Any other is a document."""
 
     TEXT = "text"
     LINES = "lines"
-    MARKDOWN = "markdown"
     JSONL = "jsonl"
     CSV = "csv"
     TSV = "tsv"
 
 
-SUFFIXES = {
-    **dict.fromkeys((".txt", ".text"), Format.TEXT),
-    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd"), Format.MARKDOWN),
+log = logging.getLogger(__name__)
+FORMATS = list(dict.fromkeys([*Format, *documents.FORMATS]))
+SUFFIXES: dict[str, str] = {
+    **documents.SUFFIXES,
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), Format.JSONL),
     ".csv": Format.CSV,
     **dict.fromkeys((".tsv", ".tab"), Format.TSV),
@@ -49,13 +51,15 @@ _JSON = re.compile(rf"\s*(?:{_OBJECT}|{_ARRAY})")
 
 
 def read(
-    source: Source, split: Splitter, format: Format | None = None, column: str | None = None
+    source: Source, split: Splitter, format: str | None = None, column: str | None = None
 ) -> Iterator[Record]:
     """Yield a file's records. Its extension gives the format, or else its first lines do."""
     if format is None and source.suffix in FOREIGN:
         raise InputError(f"{source.name} is {FOREIGN[source.suffix]}")
-    format = format or SUFFIXES.get(source.suffix)
+    if format not in (None, *FORMATS):
+        raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
     wanted = [column] if column else _COLUMNS
+    format = format or _named(source, wanted)
     pieces = source.pieces()
     if format is None:
         head = through_first_text(pieces)
@@ -71,15 +75,36 @@ def read(
         raise InputError(
             f"--column needs a table, but {source.name} is read as text: add --format csv"
         )
-    elif format == Format.MARKDOWN:
-        from unnegate.formats.markdown import passages
-
-        for passage in passages(source.read()):
-            yield from map(Record, filter(None, cut(passage.plain(without=STRUCK), split)))
+    elif format in documents.FORMATS and format != Format.TEXT:
+        yield from _passages(source, format, split)
     else:
         lines = (piece.removeprefix("\ufeff") for piece in pieces)
         timed = with_pauses(lines, _PAUSE) if source.live else lines
         yield from map(Record, paragraphs(timed, split, by_line=format == Format.LINES))
+
+
+def _named(source: Source, wanted: Sequence[str]) -> str | None:
+    """Return the format that a name shows. JSON that holds records is never a locale file."""
+    format = documents.format_of(source.path) if source.path else None
+    if format == "locale" and source.suffix == ".json":
+        try:
+            whole = None if source.live else json.loads(source.read().removeprefix("\ufeff"))
+        except (ValueError, RecursionError):
+            whole = None
+        if not isinstance(whole, dict) or choose(list(whole), wanted):
+            return Format.JSONL
+    return format or SUFFIXES.get(source.suffix)
+
+
+def _passages(source: Source, format: str, split: Splitter) -> Iterator[Record]:
+    text = source.read()
+    parts = documents.read(text, format, source.name)
+    if skipped := [part for part in parts if isinstance(part, Skipped)]:
+        line = Lines(text).locate(skipped[0].start)[0]
+        more = f", and {len(skipped) - 1:,} more" if skipped[1:] else ""
+        log.info("%s:%d: skipped %s%s", source.name, line, skipped[0].reason, more)
+    for passage in (part for part in parts if isinstance(part, Passage)):
+        yield from map(Record, filter(None, cut(passage.plain(without=STRUCK), split)))
 
 
 def _guess(head: list[str], rest: Iterator[str], wanted: Sequence[str]) -> Format | None:

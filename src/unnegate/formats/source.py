@@ -16,10 +16,10 @@ from unnegate.errors import InputError
 
 #: The most characters in one row of a table or of JSON Lines.
 MAX_ROW = 10_000_000
-#: The most characters in a document that is held whole: Markdown, or a text to rewrite.
+#: The most characters in a document that is held whole, as any is for editing.
 MAX_DOCUMENT = 10_000_000
 _SAVE_TEXT, _SAVE_TABLE = "save it as .txt first", "save it as .csv first"
-_UNPACK = "unpack it first"
+_UNPACK, _CONVERT = "unpack it first", "convert it to Markdown first"
 #: Formats that are neither read nor written: what each is, and what to do about it.
 FOREIGN = {
     suffix: f"{name}: {advice}"
@@ -27,6 +27,14 @@ FOREIGN = {
         (".docx .doc", "a Word document", _SAVE_TEXT),
         (".odt", "an OpenDocument text", _SAVE_TEXT),
         (".pdf", "a PDF document", _SAVE_TEXT),
+        (".rtf", "a Rich Text document", _SAVE_TEXT),
+        (".pages", "a Pages document", _SAVE_TEXT),
+        (".srt .vtt .ass .ssa", "a file of subtitles", _SAVE_TEXT),
+        (".tex", "a LaTeX document", _CONVERT),
+        (".adoc .asciidoc", "an AsciiDoc document", _CONVERT),
+        (".org", "an Org document", _CONVERT),
+        (".ipynb", "a Jupyter notebook", _CONVERT),
+        (".mo", "a compiled gettext catalogue", "give its .po file"),
         (".epub", "an EPUB book", _SAVE_TEXT),
         (".pptx .ppt .odp", "a presentation", _SAVE_TEXT),
         (".xlsx .xlsm .xls", "an Excel workbook", _SAVE_TABLE),
@@ -44,9 +52,12 @@ FOREIGN = {
     )
     for suffix in suffixes.split()
 }
+#: Those among them that hold prose.
+UNREAD_PROSE = {suffix for suffix, what in FOREIGN.items() if what.endswith((_SAVE_TEXT, _CONVERT))}
 #: What the first bytes tell of a file whose name does not.
 _SIGNATURES = {
     b"%PDF-": FOREIGN[".pdf"],
+    b"{\\rtf1": FOREIGN[".rtf"],
     b"PK\x03\x04": "a ZIP archive or an office document: unpack it, or save it as .txt or .csv",
     b"SQLite format 3\0": FOREIGN[".db"],
     b"BZh91AY&SY": FOREIGN[".bz2"],
@@ -185,11 +196,6 @@ class Source:
             text = io.TextIOWrapper(binary, self.encoding, newline="")
             stack.callback(lambda: raw.closed or text.detach())
             yield raw, text
-
-
-def split_lines(text: str) -> list[str]:
-    """Return a text's lines with their ends, as an editor numbers them."""
-    return list(io.StringIO(text, newline=""))
 
 
 def is_gzip(path: Path | None) -> bool:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from unnegate import documents
 from unnegate.errors import InputError
 from unnegate.formats.readers import SUFFIXES, Format, read
 from unnegate.formats.source import MAX_ROW, Source, is_gzip, suffix_of
@@ -26,8 +27,8 @@ from unnegate.records import Record
 _STRETCH = 100_000
 #: Also matches the parts of a large wiki, such as "pages-articles1.xml-p1p41242.bz2".
 _DUMP_NAME = re.compile(r"\.xml(-p\d+p\d+)?(\.bz2|\.gz)?$", re.IGNORECASE)
-#: A table or a .json file in a folder is more often its metadata, so those must be named.
-_ONLY_IF_NAMED = (".json", ".csv", ".tsv", ".tab")
+#: A table, a catalogue or a .json file in a folder is seldom its text, so those must be named.
+_ONLY_IF_NAMED = (".json", ".csv", ".tsv", ".tab", ".po", ".pot", ".arb")
 #: Wikimedia publishes these lists in the folder of a dump.
 _BESIDE_DUMPS = re.compile(r"-multistream-index\d*\.txt|(?:md5|sha1|sha256)sums\.txt")
 _ARCHIVES = (".7z", ".zip", ".tar", ".tgz", ".xz", ".zst", ".parquet")
@@ -117,7 +118,7 @@ def _walk(folder: Path, output: Path) -> list[Path]:
         paths += [Path(parent, name) for name in names if name[0] != "."]
     known = sorted(filter(_is_minable, paths), key=lambda path: path.parts)
     if not known:
-        raise InputError(f"{folder} holds no .txt, .md, .jsonl or .xml file")
+        raise InputError(f"{folder} holds no .txt, .md, .rst, .html, .jsonl or .xml file")
     if others := set(paths) - set(known):
         log.info("Left out %d other files in %s, such as %s", len(others), folder, min(others).name)
     return known
@@ -142,7 +143,7 @@ def read_pages(
         yield from read_dump(file.path, advance, seen)
         return
     source = _Source(file.path, encoding)
-    is_prose = SUFFIXES.get(source.suffix) in (Format.TEXT, Format.MARKDOWN)
+    is_prose = source.suffix in documents.SUFFIXES
     records = read(source, split_sentences, column=None if is_prose else column)
     for page in _pages(records, file.name):
         advance(source.bytes_read)

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 
+from unnegate.tokens import word_set as word_set
+
 APOSTROPHES = "'’‘ʼ`´′＇"
 STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 #: Contractions that people type without their apostrophe.
@@ -33,8 +35,3 @@ def plain_cue(cue: str) -> str:
 def lower_case(text: str) -> str:
     """Return a text in lower case and at its own length, which "İ" would add to."""
     return text.replace("İ", "i").lower()
-
-
-def word_set(words: str) -> frozenset[str]:
-    """Return the words of a list that is written as running text."""
-    return frozenset(words.split())

@@ -66,7 +66,7 @@ class Rewrite:
 
     def apply(self, changes: Iterable[Change]) -> str:
         """Return the document with some of its changes, whose ``new`` may have been replaced."""
-        pieces, done = [], 0
+        pieces, done = list[str](), 0
         for change in sorted(changes, key=lambda each: each.start):
             pieces += self.original[done : change.start], change.new
             done = change.end

@@ -21,7 +21,7 @@ _LEADS = "the words that lead into a list"
 _BROKEN = re.compile(r"\b\w++[-\xad]\n\w+")
 _IMAGE = re.compile(r"!\[|<img\b", re.IGNORECASE)
 #: A longer sentence is only searched for negations, a stretch of this length at a time.
-_STRETCH = 1500
+_STRETCH = 1000
 
 
 class Sentence(NamedTuple):
