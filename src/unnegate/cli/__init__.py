@@ -22,9 +22,9 @@ from unnegate.formats.output import Salvage
 COMMANDS = {
     "interpret": "Say what is the case for each negation.",
     "analyze": "Show each negation's cue, scope, counterpart and slots.",
-    "rewrite": "Turn a text or Markdown document into affirmative prose.",
     "rewrite": "Turn a text or document into affirmative prose.",
     "check": "Lint the documents of a repository for negation, and fix them.",
+    "serve": "Keep the models loaded, behind a page and an HTTP service.",
     "mine": "Collect negations from Wikipedia dumps and other text.",
     "annotate": "Write and rate interpretations in a web app.",
     "corpus": "Count, split and export a corpus.",

@@ -220,7 +220,8 @@ class Embedded:
         return self._hide(start, end, NAME, EDGE)
 
     def _tag(self, start: int, end: int) -> int | None:
-        name, tag_end = self.text[start:end].lstrip("</"), self._tag_end(end)
+        name = self.text[start:end].lstrip("</")
+        tag_end = self._tag_end(end, is_component=name[0].isupper() and self._starts_line(start))
         if tag_end is None:
             return None
         tag, opened = _Tag(name, start, tag_end), self._open[name.lower()]
@@ -319,11 +320,12 @@ class Embedded:
         pattern = rf"^[ \t>]{{0,{indent}}}{mark}{{{end - start},}}+(?=[ \t]*+$)"
         return self._find(pattern, self._line_end(end))
 
-    def _tag_end(self, start: int) -> int | None:
+    def _tag_end(self, start: int, is_component: bool = False) -> int | None:
+        """Return where a tag ends. Only that of a component may hold an empty line."""
         while found := _IN_TAG.search(self.text, start):
             if found[0] == ">":
                 return found.end()
-            if found[0][0] not in "={":
+            if found[0][0] not in ("={\n" if is_component else "={"):
                 break
             start = self._pairs.get(found.start(), found.end())
         return None

@@ -54,10 +54,16 @@ def read(
     source: Source, split: Splitter, format: str | None = None, column: str | None = None
 ) -> Iterator[Record]:
     """Yield a file's records. Its extension gives the format, or else its first lines do."""
-    if format is None and source.suffix in FOREIGN:
-        raise InputError(f"{source.name} is {FOREIGN[source.suffix]}")
     if format not in (None, *FORMATS):
         raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
+    return _read(source, split, format, column)
+
+
+def _read(
+    source: Source, split: Splitter, format: str | None, column: str | None
+) -> Iterator[Record]:
+    if format is None and source.suffix in FOREIGN:
+        raise InputError(f"{source.name} is {FOREIGN[source.suffix]}")
     wanted = [column] if column else _COLUMNS
     format = format or _named(source, wanted)
     pieces = source.pieces()
