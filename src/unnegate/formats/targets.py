@@ -18,7 +18,6 @@ from unnegate.formats.output import OutputError, check_place, is_stream, write_f
 from unnegate.formats.source import FOREIGN, Source, suffix_of
 
 JSON, TABLES = (".jsonl", ".ndjson", ".json"), (".csv", ".tsv", ".tab")
-PROSE = (".txt", ".text", ".md", ".markdown", ".mdx", ".qmd", ".rmd")
 DATABASES = (".db", ".sqlite", ".sqlite3")
 #: The extensions that promise a format. Any other, such as .out or .tmp, promises none.
 _PROMISING = {
