@@ -178,7 +178,7 @@ def register_extensions() -> None:
 
     One that another component has registered stays that component's, with a warning.
     """
-    _register(Doc, "negations", _negations)
+    _register(Doc, "negations", _negations, _restore)
     for kind in (Token, Span):
         _register(kind, "denied", _denied)
         _register(kind, "negations", _covering)
@@ -186,10 +186,10 @@ def register_extensions() -> None:
         _register(kind, "negation_cue", _cue)
 
 
-def _register(kind: Any, name: str, getter: Callable[[Any], object]) -> None:
+def _register(kind: Any, name: str, getter: Callable[[Any], object], setter: Any = None) -> None:
     _, _, present, _ = kind.get_extension(name) or (None, None, getter, None)
     if getattr(present, "__module__", None) == __name__:
-        kind.set_extension(name, getter=getter, force=True)
+        kind.set_extension(name, getter=getter, setter=setter, force=True)
     else:
         warnings.warn(
             f"{kind.__name__}._.{name} belongs to another component, so unnegate leaves it alone. "
@@ -205,6 +205,11 @@ def _length(doc: Doc) -> int:
 def _store(doc: Doc, negations: tuple[Negation, ...]) -> None:
     rows = [negation.to_dict() for negation in negations]
     doc.user_data[_KEY] = {"version": _VERSION, "length": _length(doc), "negations": rows}
+
+
+def _restore(doc: Doc, rows: Iterable[dict[str, Any]]) -> None:
+    """Take the negations that ``Doc.from_json`` hands back."""
+    _store(doc, tuple(map(Negation.from_dict, rows)))
 
 
 def _load(doc: Doc) -> _Rebuilt:

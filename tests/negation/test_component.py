@@ -170,3 +170,12 @@ def test_interpretations_are_a_setting_that_survives_a_fork(pipeline):
 def test_the_list_below_a_heading_is_denied(pipeline):
     doc = pipeline("Not included:\n- no refunds\n- towels\n- linen\n\nSoap is free.")
     assert [token.text for token in doc if token._.denied] == ["refunds", "towels", "linen"]
+
+
+def test_negations_come_back_from_json():
+    nlp = load_parser()
+    nlp.add_pipe("unnegate", config={"cues": {"86ed": "backward"}})
+    doc = nlp("Soup is 86ed. It is <i>not</i> hot.")
+    back = Doc(nlp.vocab).from_json(json.loads(json.dumps(doc.to_json(underscore=["negations"]))))
+    assert back._.negations == doc._.negations
+    assert [token.text for token in back if token._.denied] == ["Soup", "hot"]

@@ -83,3 +83,8 @@ def test_time_is_linear(unit):
     began = time.process_time()
     split_sentences(f"Not {unit * 50_000} so.")
     assert time.process_time() - began < 2
+
+
+@pytest.mark.parametrize("first", ["It runs on Mac OS X.", "They met Malcolm X.", "Take exit B."])
+def test_a_name_that_ends_in_a_capital_ends_its_sentence(first):
+    assert split_sentences(f"{first} Police did not come.")[0] == (0, len(first))

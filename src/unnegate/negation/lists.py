@@ -40,14 +40,12 @@ def items_below(text: str, sentences: Sequence[Span], index: int) -> Iterator[Sp
         return
     for at in range(index + 1, len(sentences)):
         lead, item = _lead(text, sentences, at), text[slice(*sentences[at])]
-        if lead is None or _indent(lead) > _indent(bullet):
+        if lead is not None and _indent(lead) > _indent(bullet):
             continue
-        if lead != bullet:
+        if lead not in (None, bullet) or ends_in_colon(item):
             return
-        if ends_in_colon(item):  # The next heading, which may have run into the last item.
-            if bullet.strip() and (cut := _BREAK.search(item)):
-                yield sentences[at][0], sentences[at][0] + cut.start()
-            return
+        if lead is None:
+            continue
         if not bullet.strip():
             parted = _BLANK_LINE.search(text, sentences[at - 1][1], sentences[at][0])
             if parted or ":" in item or item[-1] in ".!?" or len(item.split()) > _BARE_ITEM:

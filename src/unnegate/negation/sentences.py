@@ -36,7 +36,7 @@ _LETTERED = word_set("""
     appendix annex exhibit schedule figure table option category level size model series block
     building wing gate terminal platform zone room unit row lot apartment suite tier factor
     protein complex chapter volume book act title division medicare generation gen letter point
-    line route drive column version team strep""")
+    line route drive column version team strep os malcolm exit pier deck choice scenario""")
 _REIGNING = word_set("""
     elizabeth charles james napoleon francis richard edward henry william george mary peter
     alexander nicholas constantine darius philip louis frederick ferdinand leopold otto paul pius
@@ -72,6 +72,8 @@ _SPEAKER = re.compile(
 )
 #: A line of a form: "pets: no"
 _FIELD = re.compile(r"\w+(?: \w+){0,2}: ")
+#: A line that ends one list and heads the next: "Excludes:"
+_HEADING = re.compile(r"\S+(?: \S+){0,3}:[*_]*\s*")
 #: "Matt. 24:15"
 _VERSE = re.compile(r"\s+\d+:\d")
 _ENDS_SENTENCE = re.compile(r"[.!?…][\"'”’»)\]*_ ]*$")
@@ -99,6 +101,8 @@ def _blocks(text: str) -> Iterator[list[Span]]:
         gap = text[last : min(last + 3, line.start())]
         alone = text.startswith(("#", "|"), start)
         parted = alone or start >= end or gap not in ("\n", "\r\n", "\r")
+        if in_list and block and _HEADING.fullmatch(line[0]):
+            parted = parted or _last_word(text, block[-1][1]) not in _UNFINISHED | _AUXILIARIES
         content = _skip(_MARKER, text, start)
         # As in Markdown, only a first number can break into prose: "aged\n12. He left".
         in_prose = block and not (parted or in_list) and text[block[-1][1] - 1] not in ".:;!?"
