@@ -135,3 +135,9 @@ def test_a_corpus_record_asks_for_the_negation_that_is_labelled():
     assert item.counterpart == "I never win. It is open."
     assert item.output_in(Record(text, (first, second))) == "I never win. It is shut."
     assert item.output_in(Record(text, (first,))) == ""
+
+
+@pytest.mark.parametrize("spellings", [("\u00e9", "e\u0301"), ("e\u0301", "\u00e9")])
+def test_an_accent_matches_however_it_is_saved(spellings):
+    reference, output = (f"The caf{letter} is closed." for letter in spellings)
+    assert score([Item("It is not open.", (reference,))], [output])["bleu"] == 100

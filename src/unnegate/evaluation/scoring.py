@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from unnegate.corpus.splits import is_long
 from unnegate.errors import InputError
@@ -39,7 +40,11 @@ def score(items: Sequence[Item], outputs: Sequence[str], ratings: Ratings | None
     if not any(item.references for item in items):
         raise InputError("no row has a reference to score against")
     rows = list(zip(items, map(one_line, outputs), strict=True))
-    overlap = Overlap([output for _, output in rows], [item.references for item in items])
+    # "é" is the same letter whether it is saved as one character or, as macOS may, as two.
+    overlap = Overlap(
+        [normalize("NFC", output) for _, output in rows],
+        [[normalize("NFC", each) for each in item.references] for item in items],
+    )
 
     def part(places: Sequence[int]) -> Scores:
         chosen = [rows[at] for at in places]
