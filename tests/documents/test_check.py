@@ -84,7 +84,13 @@ def test_what_was_not_read_is_counted_and_explained(cli):
 def test_folders_are_searched_as_git_sees_them(files, monkeypatch):
     ignored = ["build/a.md", "docs/a.tmp.md", "docs/sub/b.md", "private.md", "node_modules/a.md"]
     others = ["a.py", "a.json", "requirements.txt", "CMakeLists.txt", "LICENSE.md", "env/a.md"]
-    wanted = [".github/a.md", "docs/a.rst", "docs/keep.tmp.md", "docs/sub/a.html"]
+    wanted = [
+        ".github/a.md",
+        "docs/a.rst",
+        "docs/keep.tmp.md",
+        "docs/sub/a.html",
+        "notice-board.md",
+    ]
     make(ignored + others + wanted)
     make(
         {".gitignore": "/build/\r\n*.tmp.md\r\n!\r\n", "docs/.gitignore": "!keep.tmp.md\nsub/b.md"}

@@ -26,6 +26,7 @@ READ = {
         "```{r}\nSTAY\n```",
         "EDIT\n% STAY\n\n(label)=\nEDIT {ref}`STAY`",
         ":::tip\nEDIT\n:::",
+        ":::tip\n:fire: EDIT\n:::",
         ":::tip[Title]\nEDIT\n\n```\n:::\nSTAY\n```\n:::",
         "::: {.callout-note}\nEDIT\n:::",
         "/// note\nEDIT\n///",
@@ -63,6 +64,7 @@ READ = {
     "prompt": [
         "<rules>\nEDIT\n</rules>",
         "<rules>\n    - EDIT\n    - EDIT\n</rules>\n<code_of_conduct>EDIT</code_of_conduct>",
+        "<code_style>\nEDIT\n</code_style>\n<making_code_changes>EDIT</making_code_changes>",
         "<rules><rule>EDIT</rule><rule>EDIT</rule></rules>",
         "Use <code> tags. EDIT\n\n<code>\nSTAY\n</code>",
         '<?xml version="1.0"?>\n<task id="STAY">\n\tEDIT {{ STAY }}\n</task>',
@@ -74,6 +76,7 @@ READ = {
         "---\nnote: EDIT\n---",
         "[EDIT]\n\n* EDIT\n\n1) EDIT\n\n% EDIT",
         "    EDIT",
+        "!!! Mind! EDIT\n\n::: Mind! EDIT\n\nPay $$ now. EDIT Pay $$. 5%%. EDIT 6%%.",
         "EDIT\n```\nSTAY\n\nSTAY\n```\nEDIT `STAY`",
     ],
     "rst": [
@@ -97,6 +100,7 @@ READ = {
         '<div class="highlight-sh"><div>a</div>STAY</div><textarea>STAY</textarea>EDIT',
         "<P>\n  A &amp; <B>B</B> &lt; C. EDIT<br>EDIT\n</P><img alt='STAY'>",
         '{# STAY #}<p>{% if a < b %}<p>EDIT</p>{% endif %}<p>EDIT {{ "STAY" }}</p>',
+        "{% extends 'a' %}{% block b %}EDIT{% endblock %}",
         "<p><code>a</p><p>EDIT</p>",
     ],
     "gettext": [
@@ -120,6 +124,7 @@ SKIPPED = [
     ("markdown", "EDIT\n\n<!--\n\nSTAY", "never closed"),
     ("markdown", "EDIT\n\nif a is not None:\n  run()", "may be code"),
     ("prompt", "<example>\nSTAY\n</example>\nEDIT", "<example>"),
+    ("prompt", "<style>STAY</style>", "<style>"),
     ("prompt", '<a xmlns="b">STAY</a>', "no prompt"),
     ("text", "Run::\n\n  STAY\n\n  STAY\n\nEDIT", "may be code"),
     ("text", "EDIT\n\n    assert it is not safe", "may be code"),
@@ -135,6 +140,7 @@ LEFT = [
     ("markdown", "> [!quote]\n> STAY", "quotation"),
     ("markdown", "!!! quote\n\n    STAY\n\nEDIT", "quotation"),
     ("markdown", ":::tip STAY\nEDIT\n:::", "heading"),
+    ("markdown", "!!! note STAY", "heading"),
     ("markdown", "See [[STAY]] EDIT", "link"),
     ("text", "> STAY\nEDIT", "quotation"),
     ("text", "It is **not** safe.", ""),

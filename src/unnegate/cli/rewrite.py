@@ -12,7 +12,6 @@ from unnegate.cli.editing import Session, write
 from unnegate.errors import InputError
 from unnegate.formats.output import check_place
 from unnegate.formats.targets import check_extension
-from unnegate.rewriting.drafts import Draft
 from unnegate.rewriting.files import Finder, distinct
 from unnegate.rewriting.patches import patch
 
@@ -65,10 +64,7 @@ def rewrite(
         check_place(path)
     streams.note_waiting(sources)
     session = Session(Settings(model, parser, min_confidence, device), explain)
-    drafts = {file: file.draft() for file in files}
-    if text is not None:
-        typed = finder.named(Path("-"))
-        drafts[typed] = Draft(text, typed.format, name="the text")
+    drafts = {file: file.draft() for file in files or [finder.typed(text or "")]}
     report: list[str] = []
     for file, result in session.results(list(drafts), drafts.__getitem__):
         if check:

@@ -52,6 +52,7 @@ _IN_TAG = re.compile(r"""=\s*+(?:"[^"]{0,5000}+"|'[^']{0,5000}+')|[{<>]|\n[ \t]*
 _IN_SCRIPT = re.compile(r"`[^`]{0,20000}+`|[({\[]|\n(?=[ \t]*+\n)|\Z")
 _DIRECTIVE = re.compile(r"[ \t]*+(?:\{(?P<myst>[\w:-]++)\}|\{[^\n}]*+\}|(?P<name>[\w.-]*+))")
 _OPTIONS = re.compile(r"(?:\n[ \t]*+---\n(?:.++\n)*?[ \t]*+---$|(?:\n[ \t]*+:[\w-]++:.*+)*+)", re.M)
+_BOX_TITLE = re.compile(r'(?P<kind>[\w-]*+)(?:[\w -]*+"(?P<quoted>.+)"|(?P<bare>.*+))')
 _BLANK = re.compile(r"\n[ \t>]*+\n")
 _QUOTED = re.compile(r"[ \t]*+>")
 _LINE_START = re.compile(r"(?:\A|\n)[ \t>]*+\Z")
@@ -65,10 +66,13 @@ class _Tag(NamedTuple):
 
 
 class Embedded:
-    """The result of one pass over a text, from ``start`` on."""
+    """The result of one pass over a text, from ``start`` on.
 
-    def __init__(self, text: str, start: int = 0, mask_fences: bool = False) -> None:
-        self.text, self._mask_fences = text, mask_fences
+    In ``plain`` text fences are masked too, and the marks of Markdown's dialects mean nothing.
+    """
+
+    def __init__(self, text: str, start: int = 0, plain: bool = False) -> None:
+        self.text, self._plain = text, plain
         self.notes: list[Skipped | Comment] = []
         self.locks: list[tuple[int, int, str]] = []
         self.titles: list[Span] = []
@@ -83,6 +87,8 @@ class Embedded:
         while match := _OPENING.search(text, start):
             kind = match.lastgroup or "ticks"
             handle = getattr(self, f"_{kind}", None)
+            if plain and (kind in ("box", "colons") or match[0] in ("%%", "$$")):
+                handle = None
             start = (handle and handle(*match.span(kind))) or match.end()
         for tag in (tag for tags in self._open.values() for tag in tags):
             self._unpaired(tag)
@@ -113,10 +119,10 @@ class Embedded:
                 self._ends[closing] = start
             return self._directive(start, end, closing)
         if not closing:
-            return self._rest(start) if self._mask_fences else None
+            return self._rest(start) if self._plain else None
         if name and not names.holds_code(name) and name not in ("r", "julia", "ojs"):
             self.notes.append(Skipped(start, closing, f"the content of the directive '{name}'"))
-        return self._mask(start, closing, BLOCK) if self._mask_fences else closing
+        return self._mask(start, closing, BLOCK) if self._plain else closing
 
     def _colons(self, start: int, end: int) -> int | None:
         opening = self._match(_DIRECTIVE, end)
@@ -138,17 +144,17 @@ class Embedded:
         if opening["myst"] in names.NOTES and self.text[opening.end() : line_end].strip():
             return self._mask(start, opening.end(), EDGE)
         self.titles.append((opening.end(), line_end))
-        return self._mask(start, self._match(_OPTIONS, line_end).end(), EDGE)
+        end = self._match(_OPTIONS, line_end).end() if opening["myst"] else line_end
+        return self._mask(start, end, EDGE)
 
     def _box(self, start: int, end: int) -> int | None:
         line_end = self._line_end(end)
-        title = re.fullmatch(r'([\w -]*+)(?:"(.*)")?\s*', self.text[end:line_end])
-        if self.text[start] == "=" and not (title and title[2]):
+        title = self._match(_BOX_TITLE, end)
+        if self.text[start] == "=" and not title["quoted"]:
             return None
         self.boxes.append(start)
-        if title and title[2]:
-            self.titles.append((end + title.start(2), end + title.end(2)))
-        if title and title[1].strip() in ("quote", "cite"):
+        self.titles.append(title.span("quoted" if title["quoted"] else "bare"))
+        if title["kind"] in ("quote", "cite"):
             indent = start - self.text.rfind("\n", 0, start)
             body = re.compile(rf"(?:\n[ \t]*+(?=\n)|\n(?:\t|[ ]{{{indent}}}).*+)*+")
             self.locks.append((start, self._match(body, line_end).end(), QUOTATION))
@@ -232,7 +238,8 @@ class Embedded:
         elif (code := names.holds_code(name)) or names.holds_sample(name):
             closer = self._closer("<" + name, tag_end)
             closing = closer and self._tag_end(closer + 2)
-            if closing and code:
+            # A prompt's <style> holds advice on writing, and no CSS.
+            if closing and code and (name != "style" or "{" in self.text[tag_end:closing]):
                 return self._hide(start, closing)
             if closing:
                 return self._skip(start, closing, f"the content of <{name}>, which may be data")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from unnegate.documents.messages import message
-from unnegate.documents.parts import KEY, Comment, Malformed, Part
+from unnegate.documents.parts import KEY, TRANSLATED, Comment, Malformed, Part
 from unnegate.records import Span
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
@@ -39,4 +39,6 @@ def parts(text: str) -> Iterator[Part]:
     for keys, values in entries:
         editable = english and keys and values
         for span in values if editable else keys:
-            yield from message(text, *span, lock=None if editable else KEY)
+            yield from message(
+                text, *span, lock=None if editable else KEY if english else TRANSLATED
+            )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from unnegate.documents import inline, names
+from unnegate.documents.embedded import EDGE, NAME, UNSEEN
 from unnegate.documents.parts import (
     BREAK,
     CODE,
@@ -23,8 +24,8 @@ from unnegate.documents.parts import (
 
 _INLINE = inline.syntax(
     rf"""
-      (?P<soft>{inline.SOFT}) | (?P<escape>{inline.ENTITY}) | (?P<unseen>\x01++)
-    | (?P<code>\x02++ | {inline.NAMES} | \{{[^{{}}]{{0,200}}+\}} | \\\(.{{1,300}}?\\\)
+      (?P<soft>{inline.SOFT}) | (?P<escape>{inline.ENTITY}) | (?P<unseen>{UNSEEN}++)
+    | (?P<code>{NAME}++ | {inline.NAMES} | \{{[^{{}}]{{0,200}}+\}} | \\\(.{{1,300}}?\\\)
         | \\\[.{{1,2000}}?\\\] | \$\$.{{1,2000}}?\$\$)
     """
 )
@@ -35,6 +36,9 @@ _TEMPLATE = re.compile(
     | \{\{.{0,2000}?\}\} | \{%.{0,2000}?%\} | <%.{0,5000}?%> | <\?php\b.{0,20000}?(?:\?>|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
+#: Front matter, and the template tags that stand between sentences.
+_STRUCTURE = re.compile(r"---|\{%[- ]*+(?:end)?(?:block\w*|trans\s*-?%|extends|load|macro|include)")
+_EDGES = re.compile(f"{EDGE}++")
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source"}
 _VOID |= {"track", "wbr"}
 _INLINE_CODE = {"code", "kbd", "samp", "tt", "var", "math", "svg"}
@@ -61,7 +65,8 @@ def parts(text: str) -> Iterator[Part]:
 
 
 def _mask(template: re.Match[str]) -> str:
-    return ("\x01" if template["comment"] else "\x02") * len(template[0])
+    mark = UNSEEN if template["comment"] else EDGE if _STRUCTURE.match(template[0]) else NAME
+    return mark * len(template[0])
 
 
 class _Reader(HTMLParser):
@@ -135,6 +140,10 @@ class _Reader(HTMLParser):
     def _end_data(self, end: int | None = None) -> int:
         end = self._here() if end is None else end
         if self._data is not None:
+            for edge in _EDGES.finditer(self.masked, self._data, end):
+                self._add(inline.runs(_INLINE, self.text, self._data, edge.start(), self.masked))
+                self._end_passage()
+                self._data = edge.end()
             self._add(inline.runs(_INLINE, self.text, self._data, end, self.masked))
         self._data = None
         return end

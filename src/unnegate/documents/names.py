@@ -26,6 +26,9 @@ _CODE = word_set("""
     include mermaid graphviz digraph graph plantuml uml goat chart doctest testcode testoutput
     testsetup ipython jupyter terminal console shell bash sql json yaml xml python javascript js
     css schema toctree autosummary index meta image productionlist programlisting screen""")
+_KINDS_OF_BLOCK = word_set("""
+    block group cell tab tabs snippet example sample source inline live parsed display diagram
+    execute syntax editor""")
 _SAMPLES = word_set("""
     example examples sample samples input output document documents source snippet log logs
     transcript template sandpack playground""")
@@ -43,18 +46,16 @@ _PROSE = NOTES | word_set("""
 
 
 def holds_code(name: str) -> bool:
-    """Tell a name such as ``pre``, ``code-block`` or ``CodeGroup``."""
+    """Tell a name such as ``pre``, ``code-block`` or ``CodeGroup``, but not ``code_style``."""
     words = _words(name)
-    return "-".join(words) in _CODE or (
-        not {"code", "codeblock", "literal", "mermaid", "math"}.isdisjoint(words)
-        and "of" not in words  # <code_of_conduct>
-    )
+    rest = [word for word in words if word not in _KINDS_OF_BLOCK]
+    return len(rest) == 1 and rest[0] in _CODE
 
 
 def holds_sample(name: str) -> bool:
     """Tell a name such as ``example`` or ``expected_output``, whose words may be data."""
     words = [word for word in _words(name) if not word.isdigit()]
-    return bool(words) and (words[-1] in _SAMPLES or words[0] in ("example", "sample"))
+    return bool(words) and (words[-1] in _SAMPLES | {"code"} or words[0] in ("example", "sample"))
 
 
 def holds_prose(name: str) -> bool:

@@ -13,6 +13,7 @@ from unnegate.records import Span
 CODE, LINK, STRUCK, QUOTATION = "code or an address", "a link", "struck-out text", "a quotation"
 HEADING, BREAK = "a heading, which links may point to", "a forced line break"
 KEY = "a message's key, which the program looks up"
+TRANSLATED = "the key of a translation"
 MAYBE_CODE = "a block that may be code"
 _MAY_NEGATE = re.compile(r"\s|(?<![a-z])(?:cannot|no|never|neither|without)|n't", re.IGNORECASE)
 

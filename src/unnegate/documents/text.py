@@ -34,7 +34,7 @@ _LIST_FOLLOWS = re.compile(rf"\s*+{_ITEM}")
 
 def parts(text: str) -> Iterator[Part]:
     """Yield each paragraph and list item."""
-    paragraphs = Paragraphs(Embedded(text, mask_fences=True), _INLINE)
+    paragraphs = Paragraphs(Embedded(text, plain=True), _INLINE)
     yield from paragraphs.asides()
     masked, done = paragraphs.masked, 0
     while found := _PARAGRAPH.search(masked, done):

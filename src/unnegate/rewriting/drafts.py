@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from unnegate import documents
-from unnegate.documents.parts import QUOTATION, STRUCK, Lines, Skipped
+from unnegate.documents.parts import QUOTATION, STRUCK, TRANSLATED, Lines, Skipped
 from unnegate.formats.writers import quote
 from unnegate.generator.edits import changes
 from unnegate.negation.words import CUE_WORD
@@ -15,7 +15,7 @@ from unnegate.rewriting.sentences import OFF, PHRASE, Sentence, sentences, switc
 
 Step = Callable[[Sequence[Record]], list[Record]]
 _BATCH = 48
-_KEPT = (QUOTATION, STRUCK, OFF, PHRASE)
+_KEPT = (QUOTATION, STRUCK, TRANSLATED, OFF, PHRASE)
 
 
 class Draft:

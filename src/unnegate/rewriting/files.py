@@ -1,5 +1,6 @@
 """From the paths that a writer names to the documents in them, and back to the disk."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -20,9 +21,8 @@ _NOT_OURS = {".git", ".hg", ".svn", ".tox", ".nox", "node_modules", "site-packag
 _MADE_BY_TOOLS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")
 #: Files with a document's extension that are read by programs, or whose words are fixed by law.
 _NOT_PROSE = re.compile(
-    r"(?:cmake\w+|robots|sources|[\w.-]*(?:requirements|constraints)[\w.-]*)\.txt$"
-    r"|(?:licen[cs]e|copying|notice|third.party.(?:notice|licen[cs]e))s?(?:[._-].*)?$",
-    re.IGNORECASE,
+    r"(?:CMake\w+|robots|SOURCES|(?:(?:dev|test|docs?)[_-])?(?:requirements|constraints).*)\.txt$"
+    r"|(?:LICEN[CS]E|COPYING|NOTICE|THIRD.PARTY)|(?i:licen[cs]e)\.\w+$"
 )
 _Rules = list[tuple[Path, GitIgnoreSpec]]
 
@@ -51,6 +51,15 @@ class File(NamedTuple):
             )
         with writing(self.source.path, self.source.encoding) as stream:
             stream.write(text)
+
+
+class _Typed(Source):
+    def __init__(self, text: str) -> None:
+        super().__init__(os.devnull)
+        self.path, self.name, self.text = None, "the text", text
+
+    def read(self) -> str:
+        return self.text
 
 
 class Finder:
@@ -83,6 +92,10 @@ class Finder:
             f"the name of {source.name} shows no format of document, and editing could damage it: "
             f"if it is one, add --format {choice}"
         )
+
+    def typed(self, text: str) -> File:
+        """Return a text from the command line as a file with no path."""
+        return File(_Typed(text), self.format or "markdown", HouseStyle())
 
     def within(self, paths: Iterable[Path], only_known: bool = False) -> list[File]:
         """Return the named files and the documents in the named folders, each once.
