@@ -1,25 +1,29 @@
 """The routes."""
 
+from collections import deque
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
+from unnegate.documents import FORMATS
 from unnegate.errors import InputError
 from unnegate.negation.table import paper_table
 from unnegate.records import Record
 from unnegate.rewriting import Rewrite
+from unnegate.rewriting.drafts import Draft
 from unnegate.service import bodies, schema
 from unnegate.service.batching import Ticket
 from unnegate.service.gate import Gate
 from unnegate.service.queues import Queue
 from unnegate.service.sharing import Models
-from unnegate.web.pages import reply
+from unnegate.web.pages import Pages, reply
 
+_PAGES = Pages("unnegate.service")
 _REFUSALS = {
     400: "The body is not JSON",
     401: "The token is missing or wrong",
@@ -31,7 +35,9 @@ _REFUSALS = {
 MinConfidence = Annotated[
     float | None, Query(ge=0, le=1, description="Abstain below this probability of being correct")
 ]
-Format = Annotated[Literal["markdown", "text"], Query(description="The document's format")]
+Format = Annotated[
+    str, Query(description="The document's format", json_schema_extra={"enum": [*FORMATS]})
+]
 
 
 def create_app(
@@ -93,11 +99,13 @@ def create_app(
         request: Request, format: Format = "markdown", min_confidence: MinConfidence = None
     ) -> Response:
         """Turn a document into affirmative prose, with each edit and each negation left."""
+        if format not in FORMATS:
+            raise InputError(f"the parameter 'format' must be one of {', '.join(FORMATS)}")
 
         def work(records: list[Record], ticket: Ticket) -> list[dict[str, Any]]:
-            unnegator = models.borrow(ticket, min_confidence)
-            done = (unnegator.rewrite(each.text, markdown=format == "markdown") for each in records)
-            return list(map(_rewritten, records, done))
+            drafts = [Draft(record.text, format) for record in records]
+            deque(models.borrow(ticket, min_confidence).rewrite_all(drafts), maxlen=0)
+            return list(map(_rewritten, records, map(Draft.result, drafts)))
 
         return await generating.answer(request, work)
 
@@ -107,12 +115,17 @@ def create_app(
         requests = {"analyze": parsing.length, "generator": generating.length}
         return schema.Health(status="ok", version=release, limits=limits, requests=requests)
 
+    @app.get("/", include_in_schema=False)
+    async def page() -> Response:
+        return _PAGES.page("page.html", formats=FORMATS, limits=limits)
+
     return app
 
 
 def _rewritten(record: Record, result: Rewrite) -> dict[str, Any]:
     """Return a rewrite with the input's own fields. One that is in the way gets a prefix."""
-    own = {name: list(map(asdict, getattr(result, name))) for name in ("changes", "left")}
+    lists = ("changes", "left", "skipped")
+    own = {name: list(map(asdict, getattr(result, name))) for name in lists}
     fields = {**record.extra, "text": result.text}
     for name in own.keys() & fields.keys():
         free = name

@@ -71,22 +71,38 @@ class Record(Input):
     negations: list[Negation]
 
 
-class Change(BaseModel):
-    """An edit. Its position is that of the old words in the original, in code points from 1."""
+class Place(BaseModel):
+    """A stretch of the original, in code points. Lines and columns count from 1, offsets from 0."""
 
     line: int
     column: int
+    end_line: int
+    end_column: int = Field(description="The column just after the stretch")
+    start: int
+    end: int
+
+
+class Change(Place):
+    """An edit. Edits never overlap, so each can be applied without the others."""
+
     old: str
     new: str
     confidence: float | None
 
 
-class Left(BaseModel):
+class Left(Place):
     """A negation that stays, and why."""
+
+    cue: str
+    reason: str
+    kept: bool = Field(description="It is meant to stay, as in a quotation")
+
+
+class Skipped(BaseModel):
+    """A block that holds a negation word and may be prose, but was not read."""
 
     line: int
     column: int
-    cue: str
     reason: str
 
 
@@ -98,6 +114,7 @@ class Rewrite(BaseModel):
     text: str = Field(description="The new document")
     changes: list[Change]
     left: list[Left]
+    skipped: list[Skipped]
 
 
 class Health(BaseModel):
