@@ -295,7 +295,7 @@ def arguments():
         "--rows",
         type=re.compile,
         default="",
-        help="run those whose 'FEATURE INTERFACE INPUT' match",
+        help="run the rows that match, of those in --list",
     )
     parser.add_argument("--list", action="store_true", help="name the rows, and run none")
     return parser.parse_args()

@@ -84,8 +84,10 @@ def test_the_examples_do_what_the_page_shows(page, tmp_path, monkeypatch):
             exec(compile(block.content, place, "exec"), names)
 
 
-@pytest.mark.parametrize("command", ["interpret", "analyze", "rewrite", "check"])
+@pytest.mark.parametrize("command", ["interpret", "analyze", "rewrite", "check", "serve"])
 def test_the_reference_names_every_option(cli, command):
-    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("cli.md", "rewrite.md"))
+    pages = "".join(
+        (ROOT / "docs" / name).read_text("utf-8") for name in ("cli.md", "rewrite.md", "serve.md")
+    )
     options = set(re.findall(r"--[a-z-]+", cli(command, "--help").stdout))
     assert {option for option in options if f"`{option}" not in pages} == set()
