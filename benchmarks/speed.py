@@ -88,10 +88,8 @@ def measure(command):
     notes = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
     # `check` exits 1 when it has edits to offer, and so does Python after a traceback.
-    if (
-        os.waitstatus_to_exitcode(status) not in (0, int("check" in command))
-        or b"Traceback" in notes
-    ):
+    fine = (0, 1) if "check" in command and b"Traceback" not in notes else (0,)
+    if os.waitstatus_to_exitcode(status) not in fine:
         sys.exit(f"{command[:2]} failed:\n{notes.decode()}")
     unit = 1e6 if sys.platform == "darwin" else 1e3
     return Cost(

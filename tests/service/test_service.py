@@ -161,6 +161,19 @@ def test_a_failure_logs_no_text(service, caplog):
 
 
 def test_the_description_holds_under_schemathesis(service, tmp_path):
+    # Its example sentence comes many times over.
+    real, answers = service.valve.interpreter, {}
+
+    def once(record):
+        key = record.text, *(each.cue for each in record.negations)
+        return answers.get(key) or answers.setdefault(key, *real.interpret([record]))
+
+    service.valve.interpreter = SimpleNamespace(interpret=lambda many, *_: list(map(once, many)))
+    # No schema can say that a text must be a sound catalogue when its format is gettext.
+    (tmp_path / "schemathesis.toml").write_text(
+        '[[operations]]\ninclude-path = "/v1/rewrite"\n'
+        'checks.positive_data_acceptance.expected-statuses = ["200", "422"]\n'
+    )
     options = ["--max-examples", "25", "--seed", "1", "--generation-database", "none"]
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{service.url}/openapi.json"]
     done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)

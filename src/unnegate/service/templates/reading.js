@@ -43,7 +43,7 @@ function negationNote(characters, negation) {
     const answer = withNewWords(cut(characters, negation.sentence), each.text);
     note.append(classed("p", "answer", ...answer, "\u2002", element("small", facts.join(" · "))));
   }
-  const reason = negation.abstained ?? (negation.form !== "word" && "that needs a cue such as “not”, “no” or “never”");
+  const reason = negation.abstained ?? (negation.form !== "word" && "that needs a cue such as “not” or “no”");
   if (reason) note.append(classed("p", "reason", `No interpretation: ${reason}.`));
   return note;
 }
