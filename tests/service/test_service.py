@@ -14,6 +14,7 @@ EASY = {"text": "The cause is not known."}
 TOKEN = "a-token-for-the-tests"
 #: Stands in for the generator where only the number of negations matters.
 SILENT = SimpleNamespace(interpret=lambda records, *_: records)
+LINES = {"Accept": "application/x-ndjson"}
 ROWS = [
     {"id": 7, "text": "😀 The cause is not known. It came without a lid.", "tags": [{"a": None}]},
     {"text": "The roof is not red.", "after": "It is green."},
@@ -79,8 +80,8 @@ def test_progress_is_streamed_and_work_ends_when_the_client_leaves(service):
     service.valve.interpreter = SILENT
     service.valve.hold()
     service.valve.release(1)
-    body, accept = {"text": "It is not known. " * 64}, {"Accept": "application/x-ndjson"}
-    with service.client.stream("POST", "/v1/interpret", json=body, headers=accept) as reply:
+    body = {"text": "It is not known. " * 64}
+    with service.client.stream("POST", "/v1/interpret", json=body, headers=LINES) as reply:
         assert {"done": 16, "total": 64} in map(json.loads, reply.iter_lines())
     assert in_hand(service) == 1
     service.valve.release()
@@ -201,16 +202,21 @@ def test_the_command_serves_quietly_until_ctrl_c():
     with subprocess.Popen(command, env=os.environ | {"UNNEGATE_TOKEN": TOKEN}, **pipes) as process:
         try:
             url = process.stdout.readline().strip()
-            reply = httpx.post(
-                f"{url}/v1/analyze",
-                json={"text": "Not a flat without a lift; no pets; without parking."},
-                headers={"Authorization": f"Bearer {TOKEN}"},
-                timeout=300,
-                trust_env=False,
-            )
+            headers = {"Authorization": f"Bearer {TOKEN}"}
+            client = httpx.Client(base_url=url, headers=headers, timeout=300, trust_env=False)
+            reply = client.post("/v1/analyze", json={"text": "No pets, and without a lift."})
+            long = {"text": "The lift is not known. " * 200}
+            with client.stream("POST", "/v1/interpret", json=long, headers=LINES) as stream:
+                lines = stream.iter_lines()
+                for _ in range(2):
+                    next(lines)
+                    process.send_signal(signal.SIGINT)
+                    time.sleep(0.2)  # Two signals at once would arrive as one.
+                *_, line = lines
+            printed = "".join(process.communicate())
         finally:
-            process.send_signal(signal.SIGINT)
-        printed = "".join(process.communicate())
+            process.kill()
+    assert json.loads(line) == {"error": "the service is stopping"}
     assert url.startswith("http://127.0.0.1:")
     assert {each["form"] for each in reply.json()["negations"]} == {"lexical"}
-    assert process.returncode == 130 and "lift" not in printed and "Traceback" not in printed
+    assert "lift" not in printed and "Traceback" not in printed

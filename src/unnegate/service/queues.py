@@ -6,6 +6,7 @@ import logging
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
@@ -97,28 +98,29 @@ class _Reply(Response):
         # Once the body has been read, the only message left to come is the disconnection.
         gone = asyncio.ensure_future(receive())
         try:
-            if self._total is not None:
-                await self._stream(gone, send)
-            elif await self._wait(gone) and self._outcome.done():
-                await self._outcome.result()(scope, receive, send)
+            await self._wait(gone, send)
+        except asyncio.CancelledError:
+            pass  # A second Ctrl-C. The client is told below, where uvicorn would log a traceback.
         finally:
             self._ticket.cancelled = True
             gone.cancel()
-
-    async def _wait(self, gone: asyncio.Future[Any], seconds: float | None = None) -> bool:
-        either = (self._outcome, gone)
-        done, _ = await asyncio.wait(either, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
-        return bool(done)
-
-    async def _stream(self, gone: asyncio.Future[Any], send: Send) -> None:
-        # Without the second header, nginx holds the lines back until the last.
-        headers = [(b"content-type", LINES.encode()), (b"x-accel-buffering", b"no")]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        while not await self._wait(gone, _SECONDS_BETWEEN_LINES):
-            line = json.dumps({"done": self._ticket.done, "total": self._total}).encode() + b"\n"
-            await send({"type": "http.response.body", "body": line, "more_body": True})
-        if self._outcome.done():
-            last = self._outcome.result()
+        stopping = {"error": "the service is stopping"}
+        last = self._outcome.result() if self._outcome.done() else reply(stopping, 503)
+        if self._total is None:
+            await last(scope, receive, send)
+        else:
             body = bytes(last.body)
             line = b'{"result": %b}' % body if last.status_code == 200 else body
             await send({"type": "http.response.body", "body": line + b"\n"})
+
+    async def _wait(self, gone: asyncio.Future[Any], send: Send) -> None:
+        first = partial(asyncio.wait, (self._outcome, gone), return_when=asyncio.FIRST_COMPLETED)
+        if self._total is None:
+            await first()
+            return
+        # Without the second header, nginx holds the lines back until the last.
+        headers = [(b"content-type", LINES.encode()), (b"x-accel-buffering", b"no")]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        while not (await first(timeout=_SECONDS_BETWEEN_LINES))[0]:
+            line = json.dumps({"done": self._ticket.done, "total": self._total}).encode() + b"\n"
+            await send({"type": "http.response.body", "body": line, "more_body": True})
