@@ -12,7 +12,7 @@ from unnegate.generator.prompts import Prompts
 from unnegate.training.generator import load_base, load_pieces
 from unnegate.training.objective import Encoded, source_ids, token_scores
 
-BATCH_TOKENS, ANSWER_TOKENS = 150_000, 36
+BATCH_TOKENS, ANSWER_TOKENS = 60_000, 28
 
 
 class TorchNetwork:
