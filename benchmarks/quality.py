@@ -17,7 +17,7 @@ from pathlib import Path
 from recipe import rating
 from recipe.edits import applied, edits_between
 from recipe.labelling import listed
-from recipe.sources import HERE, Sentence, everything, kept, read_lines, sentence_id
+from recipe.sources import HERE, everything, kept, read_lines, sentence_id
 from unnegate import Interpretation, Unnegator
 from unnegate.negation.words import CUE_WORD
 
@@ -148,9 +148,6 @@ def load_sets(data, split, limit):
     sets = {"real": [sentence._asdict() | {"cue": cue} for sentence, cue in real]}
     for path in sorted((SETS / split).glob("*.jsonl")):
         sets[path.stem] = [row | {"id": sentence_id(row["text"])} for row in read_lines(path)]
-        for row in sets[path.stem]:
-            context = row.get("before", ""), row.get("after", "")
-            sentences[row["id"]] = Sentence(row["id"], row["text"], *context)
     return sentences, sets
 
 

@@ -10,14 +10,11 @@ import sys
 from pathlib import Path
 
 from recipe import rating
-from recipe.edits import edits_between
-from recipe.proposing import question_of
-from recipe.rounds import questions
+from recipe.rounds import likeliest, questions
 from recipe.sources import everything, kept
 from unnegate import generator
-from unnegate.interpretation.guards import objection
 
-PART, BEAMS, RATED = 1000, 3, 2
+PART, BEAMS = 1000, 3
 
 
 def main(data: Path, adapter: Path, folder: Path, part: int) -> None:
@@ -26,14 +23,8 @@ def main(data: Path, adapter: Path, folder: Path, part: int) -> None:
     rows = draw.sample(draw.sample(real, 6000) + draw.sample(written, 4000), 10_000)
     rows = rows[part * PART : (part + 1) * PART]
     asked = list(questions([(sentences[row["id"]], row["cue"]) for row in rows]))
-    proposals = generator.load(adapter).propose(list(map(question_of, asked)), "entailed", BEAMS)
-    items = []
-    for row, proposal in zip(asked, proposals, strict=True):
-        for each in [each for each in proposal.candidates if not objection(each)][:RATED]:
-            if text := each.question.view.restore(each.text):
-                label = {"relation": "entailed", "edits": edits_between(row["text"], text)}
-                items.append(rating.item(row, label, "release"))
-    rating.write_sheets(f"release-{part}", items, sentences, folder)
+    items = likeliest(generator.load(adapter), asked, BEAMS, "release")
+    rating.write_sheets(f"release-{part}", list(items), sentences, folder)
 
 
 if __name__ == "__main__":

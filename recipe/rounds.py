@@ -12,21 +12,34 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recipe import rating
-from recipe.edits import applied
+from recipe.edits import applied, edits_between
 from recipe.labelling import listed
 from recipe.proposing import candidates, question_of
-from recipe.sources import HERE, Sentence, everything, kept, read_lines, write_lines
+from recipe.sources import (
+    HERE,
+    Sentence,
+    benchmark_sentences,
+    everything,
+    kept,
+    read_lines,
+    write_lines,
+)
 from unnegate import Unnegator
 from unnegate.generator.adapter import base_of, read_card
 from unnegate.generator.candidates import Candidate
 from unnegate.generator.model import Generator
 from unnegate.interpretation.guards import objection
+from unnegate.negation.words import CUE_WORD
+
+DEV_SENTENCES = 1000
 
 
 def negations(name: str, sentences: dict[str, Sentence]) -> list[tuple[Sentence, int]]:
     """Return a round's real sentences, and the written ones that it has not trained on."""
     if name == "dev":
-        return listed(sentences, HERE / "sentences" / "dev.tsv")
+        ours = [s for s in benchmark_sentences() if s.split == "dev" and s.genre != "everyday"]
+        real = listed(sentences, HERE / "sentences" / "dev.tsv")[:DEV_SENTENCES]
+        return real + [(s, cue.start()) for s in ours if (cue := CUE_WORD.search(s.text))]
     real = listed(sentences, HERE / "sentences" / "rounds.tsv")[int(name[-1]) - 1 :: 2]
     return real + [(sentences[row["id"]], row["cue"]) for row in kept("labels", f"{name}-*")]
 
@@ -61,6 +74,16 @@ def worth_rating(group: list[dict], draw: random.Random) -> list[dict]:
         return [first] if first["likelihood"] > -3.5 else []
     others.sort(key=lambda each: each["verdict"][-1], reverse=True)
     return [first, *others[:1], *draw.sample(others[1:], bool(others[1:]) * (draw.random() < 0.3))]
+
+
+def likeliest(generator: Generator, asked: list[dict], beams: int, system: str) -> Iterator[dict]:
+    """Yield each negation's two likeliest admitted candidates, unverified: a round for a CPU."""
+    proposals = generator.propose(list(map(question_of, asked)), "entailed", beams)
+    for row, proposal in zip(asked, proposals, strict=True):
+        for each in [each for each in proposal.candidates if not objection(each)][:2]:
+            if text := each.question.view.restore(each.text):
+                label = {"relation": "entailed", "edits": edits_between(row["text"], text)}
+                yield rating.item(row, label, system)
 
 
 def main(command: str, source: Path, folder: Path, name: str) -> None:

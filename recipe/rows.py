@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from recipe.edits import applied
 from recipe.rating import scores
-from recipe.sources import HERE, Sentence, kept, read_lines
+from recipe.sources import Sentence, benchmark_sentences, kept
 from unnegate.negation.words import CUE_WORD
 
 #: A missing label proves little, so only these shares of them teach that there is no reading.
@@ -40,7 +40,7 @@ def rows(
             label["system"] = row["system"]
         known[_key(row)] = label
 
-    held_out = benchmark_sentences() if split == "train" else set()
+    held_out = {each.text.lower() for each in benchmark_sentences() if split == "train"}
     for key, cue in sorted(found.keys() | shown.keys()):
         sentence = sentences.get(key)
         if not sentence or sentence.split != split or sentence.text.lower() in held_out:
@@ -63,11 +63,6 @@ def cue_spans(text: str, start: int) -> list[tuple[int, int]]:
     first, *later = (cue for cue in CUE_WORD.finditer(text) if cue.end() > start)
     nors = re.match(r"(?:nor )*", "".join(f"{cue[0].lower()} " for cue in later))[0].split()
     return [cue.span() for cue in (first, *later[: len(nors)])]
-
-
-def benchmark_sentences() -> set[str]:
-    paths = (HERE.parent / "benchmarks" / "quality").rglob("*.jsonl")
-    return {row["text"].lower() for path in paths for row in read_lines(path) if "text" in row}
 
 
 def _key(label: dict) -> str:

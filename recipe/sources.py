@@ -70,17 +70,29 @@ def outside(data: Path) -> dict[str, Sentence]:
 def everything(data: Path) -> dict[str, Sentence]:
     """Return the outside sentences and our own, by id."""
     ours = [*kept("labels"), *read_lines(BUNDLED)]
-    return {
-        row["id"]: Sentence(
-            row["id"],
-            row["text"],
-            row.get("before", ""),
-            row.get("after", ""),
-            split="train" if row.get("split", "train") == "train" else "test",
-        )
-        for row in ours
-        if "text" in row
-    } | outside(data)
+    return (
+        {
+            row["id"]: Sentence(
+                row["id"],
+                row["text"],
+                row.get("before", ""),
+                row.get("after", ""),
+                split="train" if row.get("split", "train") == "train" else "test",
+            )
+            for row in ours
+            if "text" in row
+        }
+        | outside(data)
+        | {each.id: each for each in benchmark_sentences()}
+    )
+
+
+def benchmark_sentences() -> Iterator[Sentence]:
+    """Yield the written development and test sentences, each with its set as its genre."""
+    for path in sorted((HERE.parent / "benchmarks" / "quality").glob("*/*.jsonl")):
+        for row in read_lines(path):
+            text, context = row["text"], (row.get("before", ""), row.get("after", ""))
+            yield Sentence(sentence_id(text), text, *context, path.stem, path.parent.name)
 
 
 def kept(folder: str, pattern: str = "*") -> Iterator[dict]:
