@@ -18,6 +18,7 @@ EDITS = {
     "not many": "few",
     "Not over 5": "5 or fewer",
     "doesn’t matter": "is anyone’s choice",
+    "No new mail": "Your new mail is absent",
     "not bold": "*plain*",
     "not X1": "other than X2",
 }

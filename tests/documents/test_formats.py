@@ -113,6 +113,7 @@ READ = {
         '{"a": "😀 \\ud83d\\ude00 \\"Hi\\" {{not}}. EDIT\\nEDIT <0>EDIT</0>"} // STAY',
         '{"a": {"message": "EDIT", "description": "STAY"}, "b": {"description": "EDIT"}}',
         '{"a": "EDIT", "@a": {"description": "STAY"}, "_comment": "STAY"}',
+        '{"a___DESCRIPTION": "STAY", "commentBox": "EDIT"}',
     ],
 }
 SKIPPED = [
@@ -211,6 +212,8 @@ def test_a_negation_that_must_stay_has_its_reason(run, format, document, reason)
         ("gettext", 'msgid "a"\nmsgstr "It is not "\n"safe now."', 'It is unsafe "\n"now."'),
         ("locale", '{"a": "It doesn\\u2019t matter."}', 'It is anyone\\u2019s choice."}'),
         ("locale", '{"a": "File %s is not valid"}', 'File %s is invalid"}'),
+        ("locale", '{"a": "No new mail"}', '"Your new mail is absent"}'),
+        ("markdown", "**No new mail**", "**Your new mail is absent**"),
         ("html", "It doesn&rsquo;t matter.", "It is anyone&rsquo;s choice."),
         ("rst", ".. note:: It is not\n   safe now.", "It is unsafe\n   now."),
     ],

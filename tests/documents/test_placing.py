@@ -236,6 +236,10 @@ class TestCommand:
         subprocess.run(["git", "apply", "-p0"], input=patch, check=True, capture_output=True)
         assert path.read_bytes() == expected and expected.count(b"invalid") == 2
 
+    def test_an_output_may_have_the_extension_of_its_format(self, cli):
+        cli("rewrite", "<p>It is not safe.", "--format", "html", "-o", "out.html")
+        assert Path("out.html").read_text() == "<p>It is unsafe.\n"
+
     def test_the_encoding_is_kept(self, cli):
         text = "The café’s file is not valid.\n"
         result = cli("rewrite", "--encoding", "cp1252", input=text.encode("cp1252"))

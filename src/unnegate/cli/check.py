@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 def check(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH...", help="Files and folders, or -. Default: this folder."),
+        typer.Argument(metavar="PATH", help="Files and folders, or -. Default: this folder."),
     ] = None,
     fix: Annotated[bool, Option("--fix", help="Apply the edits.")] = False,
     interactive: Annotated[

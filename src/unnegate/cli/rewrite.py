@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from unnegate import documents
 from unnegate.cli import findings, options, streams
 from unnegate.cli.bulk import Settings
 from unnegate.cli.editing import Session, write
@@ -59,7 +60,9 @@ def rewrite(
         raise InputError("several files need --diff, --check or --in-place")
     streams.check_output(output, sources, advice=", or use --in-place")
     if output:
-        check_extension(output, [each.suffix for each in sources], "text")
+        own = {file.format for file in files} or {format}
+        alike = [suffix for suffix, name in documents.SUFFIXES.items() if name in own]
+        check_extension(output, [*alike, *(each.suffix for each in sources)], "text")
     for path in (each.path for each in sources if in_place and each.path):
         check_place(path)
     streams.note_waiting(sources)

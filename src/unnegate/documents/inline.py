@@ -27,8 +27,9 @@ _TILDES = re.compile(r"~~.{1,5000}?~~|(?<![\w~])~[^\W\d][^~]{0,5000}+(?<=\S)~(?!
 
 
 def syntax(pattern: str) -> re.Pattern[str]:
-    """Compile a format's inline syntax."""
-    return re.compile(pattern, re.VERBOSE | re.DOTALL | re.IGNORECASE)
+    """Compile a format's inline syntax. Passing over plain words at once makes it much faster."""
+    plain = r"(?P<plain>(?:[a-z]++[,.]?[ ](?=[a-z]))++)"
+    return re.compile(f"{plain}|{pattern}", re.VERBOSE | re.DOTALL | re.IGNORECASE)
 
 
 def runs(
@@ -38,7 +39,7 @@ def runs(
     text, strike = masked or source, None
     for match in pattern.finditer(text, start, end):
         kind, lock = match.lastgroup, strike and STRUCK
-        if kind == "emphasis" and not _is_emphasis(text, *match.span()):
+        if kind == "plain" or (kind == "emphasis" and not _is_emphasis(text, *match.span())):
             continue
         if kind == "strike" and not (match[0] == strike or _TILDES.match(text, match.start(), end)):
             continue

@@ -11,8 +11,8 @@ from unnegate.documents.parts import Comment, Malformed, Part, Skipped
 
 _MESSAGES = {b'"message"', b'"defaultMessage"', b'"translation"'}
 _DESCRIBING = {b'"description"', b'"placeholders"', b'"id"', b'"context"', b'"meaning"'}
-#: Keys under which a file describes itself, as ``@title`` does ``title`` in Flutter.
-_METADATA = re.compile(rb'"(?:[@$]|//|_*comment)', re.IGNORECASE)
+#: Keys under which a file describes itself, as ``@title`` and ``title___DESCRIPTION`` do.
+_METADATA = re.compile(rb'"(?:[@$]|//|_++comment|.*__(?:description|comment)"$)', re.IGNORECASE)
 
 
 def parts(text: str) -> Iterator[Part]:

@@ -47,6 +47,8 @@ def _runs(text: str, start: int, end: int) -> Iterator[Run]:
     inside: list[str] = []
     for found in _TOKEN.finditer(text, start, end):
         kind, lock = found.lastgroup, inside[-1] if inside else None
+        if kind == "plain":
+            continue
         yield Run(start, found.start(), text[start : found.start()], lock)
         first, start = found.span()
         if kind == "tag":

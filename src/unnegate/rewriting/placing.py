@@ -116,6 +116,9 @@ def _with_spaces(text: str, span: Span) -> Span:
 
 
 def _splice(chars: list[Char], start: int, end: int, words: str) -> None:
+    if 0 < start == end == len(chars) - 1:
+        # Words added at the very end stay inside any closing markup.
+        start, words = start - 1, chars[start - 1].text + words
     old, following = chars[start:end], chars[end]
     if reason := next((char.lock for char in old if char.lock), None):
         raise Refusal(f"the edit reaches into {reason}")
