@@ -60,7 +60,7 @@ def rewrite(
         raise InputError("several files need --diff, --check or --in-place")
     streams.check_output(output, sources, advice=", or use --in-place")
     if output:
-        own = {file.format for file in files} or {format}
+        own = {file.format for file in files} or {format or "markdown"}
         alike = [suffix for suffix, name in documents.SUFFIXES.items() if name in own]
         check_extension(output, [*alike, *(each.suffix for each in sources)], "text")
     for path in (each.path for each in sources if in_place and each.path):
@@ -85,10 +85,8 @@ def rewrite(
         encoding = "utf-8"
     elif sources:
         encoding = sources[0].encoding
-    count, verb = (
-        streams.count(tally["edits"], "negation"),
-        "would change" if check or diff else "changed",
-    )
+    count = streams.count(tally["edits"], "negation")
+    verb = "would change" if check or diff else "changed"
     with streams.open_output(output, encoding, salvage=True, styled=True) as stream:
         write(stream, report, patch=diff)
         log.info("%s %s, %d left%s", count, verb, tally["left"], session.skipped())
