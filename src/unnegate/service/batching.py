@@ -8,9 +8,8 @@ from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from typing import Any
 
-#: A batch waits for returning callers for this share of the last batch's time.
-_PATIENCE = 0.1
-_MAX_PATIENCE = 0.1
+#: The wait for returning callers: a share of the last batch's time, and its limit in seconds.
+_PATIENCE, _MAX_PATIENCE = 0.1, 0.5
 
 
 @dataclass
@@ -77,12 +76,13 @@ class Batcher:
         self._thread.join()
 
     def _serve(self) -> None:
-        expected, patience = 1, 0.0
+        expected, deadline = 1, 0.0
         while self._open or self._calls:
-            batch = self._take(expected, patience)
+            batch = self._take(expected, deadline)
             began = time.monotonic()
             self._do(batch)
-            patience = min(_PATIENCE * (time.monotonic() - began), _MAX_PATIENCE)
+            ended = time.monotonic()
+            deadline = ended + min(_PATIENCE * (ended - began), _MAX_PATIENCE)
             with self._changed:
                 # Those who are answered now tend to ask again at once. Without a wait for them,
                 # the callers would split into two halves that take turns.
@@ -93,9 +93,10 @@ class Batcher:
                     elif not call.outcome.done():
                         self._calls.append(call)
 
-    def _take(self, expected: int, patience: float) -> _Batch:
+    def _take(self, expected: int, deadline: float) -> _Batch:
         with self._changed:
             self._changed.wait_for(lambda: self._calls or not self._open)
+            patience = deadline - time.monotonic()
             self._changed.wait_for(lambda: len(self._calls) >= expected or self._full(), patience)
             for call in [each for each in self._calls if each.ticket.cancelled or not self._open]:
                 self._calls.remove(call)
