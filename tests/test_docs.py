@@ -4,7 +4,8 @@ A page's examples run in order, in one empty folder.
 
 - ``console`` block: each ``$ command`` runs in bash and must succeed. The lines below it are
   what it prints, standard error included. Spacing is ignored, ``...`` stands for any text, a
-  decimal number for any other, and a command with no lines below may print anything.
+  decimal from 0 to 1 may be 0.05 off (confidences differ between processors), and a command
+  with no lines below may print anything.
 - ``python`` block: runs, sharing its names with the page's other blocks.
 - ``pycon`` block: runs as a doctest, with the same names and the same matching.
 - Any other block, ``sh`` among them, is not run: use one for installation, servers, big data
@@ -25,11 +26,18 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
+CHANCE = re.compile(r"(?<![\d.])(0\.\d+|1\.0+)(?!\.?\d)")
+
 
 class Checker(doctest.OutputChecker):
     def check_output(self, want, got, optionflags=0):
-        want, got = (re.sub(r"\d+\.\d+", "0.0", text) for text in (want, got))
-        return super().check_output(want, got, doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+        want, got = (" ".join(text.split()) for text in (want, got))
+        parts = (".*?".join(map(re.escape, part.split("..."))) for part in CHANCE.split(want)[::2])
+        found = re.fullmatch(CHANCE.pattern.join(parts), got)
+        return bool(found) and all(
+            abs(float(shown) - float(printed)) <= 0.05
+            for shown, printed in zip(CHANCE.findall(want), found.groups(), strict=True)
+        )
 
 
 def examples(page):
@@ -91,3 +99,11 @@ def test_the_reference_names_every_option(cli, command):
     )
     options = set(re.findall(r"--[a-z-]+", cli(command, "--help").stdout))
     assert {option for option in options if f"`{option}" not in pages} == set()
+
+
+@pytest.mark.parametrize(
+    ("printed", "matches"),
+    [("a 0.97 b 2.5", True), ("a 0.80 b 2.5", False), ("a 0.99 b 2.6", False)],
+)
+def test_a_figure_on_a_page_must_be_near_the_real_one(printed, matches):
+    assert Checker().check_output("a  0.99 ... 2.5\n", printed) == matches

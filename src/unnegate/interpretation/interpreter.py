@@ -19,7 +19,7 @@ from unnegate.records import Interpretation, Negation, Record, Relation, Span
 MAX_WORDS, MAX_CHARACTERS = 100, 1000
 
 #: An implied or contextual reading is sought where the generator's hint reaches this.
-_MIN_HINT = {"implied": 0.1, "contextual": 0.01}
+_MIN_HINT = {"implied": 0.12, "contextual": 0.015}
 #: A search ends where the generator is this sure that there is nothing to find.
 _MAX_CHANCE_OF_NOTHING = 0.8
 
