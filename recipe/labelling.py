@@ -22,6 +22,7 @@ MARKS = {
     "i": {"relation": "implied"},
     "c": {"relation": "contextual"},
 }
+WRONG = {"x": "entailed", "y": "contextual"}
 _STRAIGHT = str.maketrans("’‘“”\xa0", "''\"\" ")
 
 
@@ -84,9 +85,9 @@ def add_label(row: dict, text: str, line: str) -> None:
     row.setdefault("labels", [])
     if mark == "-":
         row["none"] = True
-    elif mark == "x":
+    elif mark in WRONG:
         edits = edits_between(text, rewritten(text, row["cue"], change))
-        row.setdefault("tempting", []).append({"relation": "entailed", "edits": edits})
+        row.setdefault("tempting", []).append({"relation": WRONG[mark], "edits": edits})
     elif mark in MARKS:
         edits = edits_between(text, rewritten(text, row["cue"], change))
         row["labels"].append({**MARKS[mark], "edits": edits})

@@ -2,7 +2,7 @@
 
 python -m recipe.rating old DATA FOLDER        # sheets for the labels of the first release
 python -m recipe.rating redo DATA FOLDER       # labelling sheets for those that failed
-python -m recipe.rating tempting DATA FOLDER   # sheets for the rewrites written to be wrong
+python -m recipe.rating tempting DATA FOLDER NAME  # sheets for the wrong rewrites in labels/NAME-*
 python -m recipe.rating collect FOLDER/NAME    # NAME.answers to ratings/NAME.jsonl
 """
 
@@ -92,9 +92,9 @@ def old_labels(data: Path, sentences: dict[str, Sentence]) -> Iterator[dict]:
                 yield item(row | {"cue": gone[0].start()}, label | {"edits": edits}, "old")
 
 
-def tempting() -> Iterator[dict]:
+def tempting(pattern: str) -> Iterator[dict]:
     """Yield the rewrites that were written to be wrong, and the right ones beside them."""
-    for row in kept("labels", "round-*"):
+    for row in kept("labels", pattern):
         yield from (item(row, each, "tempting") for each in row.get("tempting", ()))
         yield from (item(row, each, "labels") for each in row["labels"])
 
@@ -114,7 +114,8 @@ if __name__ == "__main__":
         known = everything(paths[0])
         write_sheets("old", list(old_labels(paths[0], known)), known, paths[1])
     elif command == "tempting":
-        write_sheets("tempting", list(tempting()), everything(paths[0]), paths[1])
+        name = paths[2].name
+        write_sheets(name, list(tempting(f"{name}-*")), everything(paths[0]), paths[1])
     elif command == "redo":
         labelling.write_sheets("redone", failed(everything(paths[0])), paths[1])
     else:
