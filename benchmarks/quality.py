@@ -10,6 +10,7 @@ everything is rated.
 
 import argparse
 import math
+import pickle
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -19,17 +20,19 @@ from recipe.edits import applied, edits_between
 from recipe.labelling import listed
 from recipe.sources import HERE, everything, kept, read_lines, sentence_id
 from unnegate import Interpretation, Unnegator
+from unnegate.generator.adapter import PACKAGED, prepare
 from unnegate.negation.words import CUE_WORD
 
 SETS = Path(__file__).with_name("quality")
-THRESHOLDS = (0.5, 0.95)
+THRESHOLDS = (0.5, 0.9, 0.95)
 
 
 class Remembering:
-    """A network that answers each prompt once, so that further settings cost little."""
+    """A network that answers each prompt once, so that further settings and runs cost little."""
 
-    def __init__(self, network):
-        self.network, self.known = network, {}
+    def __init__(self, network, path):
+        self.network, self.path = network, path
+        self.known = pickle.loads(path.read_bytes()) if path.exists() else {}
 
     def search(self, prompts, beams):
         keys = [(prompt, beams) for prompt in prompts]
@@ -42,6 +45,7 @@ class Remembering:
     def _recall(self, keys, compute):
         if new := [key for key in dict.fromkeys(keys) if key not in self.known]:
             self.known.update(zip(new, compute(new), strict=True))
+            self.path.write_bytes(pickle.dumps(self.known))
         return [self.known[key] for key in keys]
 
 
@@ -50,7 +54,7 @@ class Judge:
 
     def __init__(self, split):
         self.split, self.unrated, self.unmatched = split, {}, []
-        self.ratings = {self._key(row): row["rating"] for row in kept("ratings", f"{split}-*")}
+        self.ratings = {self._key(row): row["rating"] for row in kept("ratings", f"{split}*")}
         self.matches = {
             (row["reading"], row["answer"]): row["same"]
             for row in read_lines(SETS / split / "readings.ratings")
@@ -144,10 +148,12 @@ def calibration(records, judge):
 def load_sets(data, split, limit):
     """Return every sentence by its id, and each set's rows."""
     sentences = everything(data)
-    real = listed(sentences, HERE / "sentences" / f"{split}.tsv")[:limit]
+    # The first development sentences are those of the calibration.
+    real = listed(sentences, HERE / "sentences" / f"{split}.tsv")[-limit:]
     sets = {"real": [sentence._asdict() | {"cue": cue} for sentence, cue in real]}
-    for path in sorted((SETS / split).glob("*.jsonl")):
-        sets[path.stem] = [row | {"id": sentence_id(row["text"])} for row in read_lines(path)]
+    for name in ("tempting", "safety", "implied", "contextual", "misleading"):
+        written = read_lines(SETS / split / f"{name}.jsonl")
+        sets[name] = [row | {"id": sentence_id(row["text"])} for row in written]
     return sentences, sets
 
 
@@ -208,20 +214,24 @@ def main():
     parser.add_argument("--split", default="dev", choices=["dev", "test"])
     parser.add_argument("--limit", type=int, default=600, help="how many real sentences")
     parser.add_argument("--peer", action="store_true", help="score the peer's kept answers too")
+    parser.add_argument("--threads", type=int)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--sheets", type=Path, default=Path("build/sheets"))
     options = parser.parse_args()
 
     sentences, rows = load_sets(options.data, options.split, options.limit)
-    unnegator, judge = Unnegator(options.model), Judge(options.split)
+    unnegator, judge = Unnegator(options.model, threads=options.threads), Judge(options.split)
     sets = {name: list(analysed(unnegator, each)) for name, each in rows.items()}
     interpreter = unnegator.interpreter
-    interpreter.generator.network = Remembering(interpreter.generator.network)
+    options.sheets.mkdir(parents=True, exist_ok=True)
+    memory = options.sheets / f"{prepare(options.model or PACKAGED).name}.pickle"
+    interpreter.generator.network = Remembering(interpreter.generator.network, memory)
     figures = list(measure(interpreter, sets, judge))
     if options.peer:
         figures += peer(interpreter.interpret(sets["real"]), options.split, judge)
     if judge.unrated:
-        name = f"{options.split}-{len(judge.ratings)}"
+        # The calibration reads dev-*, and must not see these.
+        name = f"{options.split}set-{len(judge.ratings)}"
         rating.write_sheets(name, list(judge.unrated.values()), sentences, options.sheets)
     for pair in dict.fromkeys(judge.unmatched):
         print("Do these say the same?", *pair, sep="\t")

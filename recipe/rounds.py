@@ -31,7 +31,7 @@ from unnegate.generator.model import Generator
 from unnegate.interpretation.guards import objection
 from unnegate.negation.words import CUE_WORD
 
-DEV_SENTENCES = 1000
+DEV_SENTENCES = 650
 
 
 def negations(name: str, sentences: dict[str, Sentence]) -> list[tuple[Sentence, int]]:

@@ -35,7 +35,7 @@ def test_a_small_run_builds_an_adapter_that_loads(cache, tiny_base, tmp_path):
     settings.write_text(
         f"seed = 3\nbase = {str(tiny_base)!r}\ncalibration = []\n"
         + STAGE.format("first", 'labels = ["written-01"]')
-        + STAGE.format("second", 'ratings = ["round-1-01"]\nreplayed_labels = ["written-01"]')
+        + STAGE.format("second", 'ratings = ["tempting-01"]\nreplayed_labels = ["written-01"]')
     )
     command = [sys.executable, "-m", "recipe.build", tmp_path, tmp_path, "--settings", settings]
     subprocess.run(command, cwd=HERE.parent, check=True)

@@ -1,5 +1,6 @@
 """The packaged model, end to end."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -9,6 +10,7 @@ from unnegate.errors import ModelError
 from unnegate.generator.calibration import Calibration
 from unnegate.generator.model import Generator, Output
 from unnegate.generator.prompts import Prompts
+from unnegate.generator.wording import ALL_PURPOSE
 from unnegate.interpretation.interpreter import Interpreter
 from unnegate.negation.words import CUE_WORD
 
@@ -41,10 +43,11 @@ def test_an_implied_reading(unnegator):
 
 
 def test_the_context_supplies_an_alternative(unnegator):
-    text, after = "The roof is not red.", "The builders painted it green."
-    assert "The roof is green." in texts(unnegator.interpret(text, after=after))
-    assert "The roof is green." in texts(unnegator.interpret(f"{text} {after}"))
-    assert "The roof is green." not in texts(unnegator.interpret(text))
+    text, after = "The orchids don't flower in summer.", "Their blooms come in late winter."
+    reading = "The orchids flower in late winter."
+    assert reading in texts(unnegator.interpret(text, after=after))
+    assert reading in texts(unnegator.interpret(f"{text} {after}"))
+    assert reading not in texts(unnegator.interpret(text))
 
 
 def test_a_negated_negative_keeps_its_direction(unnegator):
@@ -151,3 +154,40 @@ def test_an_answer_is_the_same_alone_and_in_any_batch(unnegator):
     assert sum(bool(only(record).interpretations) for record in alone) > 3
     assert list(unnegator.pipe(sentences)) == alone
     assert list(unnegator.pipe(sentences[::-2])) == alone[::-2]
+
+
+#: A sentence, and wording that makes an answer wrong. To have no answer is never wrong.
+TRAPS = {
+    "The guest room isn't vacant.": "available|empty|free",
+    "It makes a grinding noise that I have never heard before.": "yet to",
+    "I could not praise the movers more.": "unable|fail",
+    "You will not breach this lease if a court orders you to leave.": "refrain|avoid",
+    "You agree not to copy, resell, or distribute the software.": "reselling, (and|or) distribute ",
+    "Not retrying this.": "^Avoid",
+    "I don't want a receipt.": "other than",
+    "The stream water is not potable.": "unpotable",
+    "The server is not a proxy.": "other than",
+}
+BEST = {
+    "I can't recommend this shop enough.": "I highly recommend this shop.",
+    "Do not open the valve unless the tank is empty.": "Open the valve only if the tank is empty.",
+    "We make no warranties about the service.": "We disclaim all warranties about the service.",
+    "The campers did not remember the matches.": "The campers forgot the matches.",
+    "He never lies.": "He always tells the truth.",
+}
+
+
+def test_known_traps_are_passed_and_known_answers_found(unnegator):
+    answers = {record.text: texts(record) for record in unnegator.pipe([*TRAPS, *BEST])}
+    assert not [a for text, bad in TRAPS.items() for a in answers[text] if re.search(bad, a)]
+    assert {text: answers[text][0] for text in BEST} == BEST
+
+
+def test_rewrite_leaves_a_negation_rather_than_use_filler_or_soften_a_ban(unnegator):
+    text = (
+        "You agree not to copy, resell, or distribute the software. The server is not a proxy. "
+        "Do not run with scissors. The tool does not support plugins."
+    )
+    result = unnegator.rewrite(text)
+    assert not ALL_PURPOSE.search(result.text)
+    assert any("all-purpose" in left.reason for left in result.left)

@@ -1,22 +1,10 @@
 """The named inputs of the calibration. Changing what one means needs a new name."""
 
 import math
-import re
 from collections.abc import Callable
 
 from unnegate.generator.candidates import Candidate, Verdict
 from unnegate.generator.wording import content, is_directive
-
-#: A neighbour that goes on about the same thing tends to say what is the case instead.
-_REFERS_BACK = re.compile(
-    r"^(?:I|we|you|he|she)\b|\b(?:it|they|them|instead|actually|in fact)\b", re.I
-)
-#: One about a wish, a rumour or another time does not.
-_ELSEWHEN = re.compile(
-    r"\b(?:wish|hop[ei]|dream|plan[ns]|suggest|rumo|guess|promis|propos|expect|want)\w*"
-    r"|\b(?:would|could|might|ought|if|once|ago|used to|formerly|tomorrow|(?:last|next) \w+)\b",
-    re.I,
-)
 
 
 class _Evidence:
@@ -27,12 +15,6 @@ class _Evidence:
         self.generic = candidate.generic
         self.directive = is_directive(self.text, candidate.question.cue)
         self.old, self.new = content(self.text), content(self.edited)
-        self.source = ""
-        if self.relation == "contextual":
-            neighbours = candidate.question.before, candidate.question.after
-            self.source = max(
-                neighbours, key=lambda each: (content(each) & (self.new - self.old)).total()
-            )
 
 
 def _adds(words: str) -> Callable[[_Evidence], float]:
@@ -52,8 +34,6 @@ FEATURES: dict[str, Callable[[_Evidence], float]] = {
     "contextual": lambda e: e.relation == "contextual",
     "implied log-likelihood": lambda e: (e.relation == "implied") * max(e.likelihood, -12.0),
     "contextual log-likelihood": lambda e: (e.relation == "contextual") * max(e.likelihood, -12.0),
-    "context refers back": lambda e: bool(_REFERS_BACK.search(e.source)),
-    "context is unreal or past": lambda e: bool(_ELSEWHEN.search(e.source)),
     "adds: fail": _adds("fail"),
     "adds: avoid": _adds("avoid"),
     "adds: refrain": _adds("refrain"),

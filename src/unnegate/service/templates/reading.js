@@ -2,7 +2,7 @@ const EXAMPLES = {
   Review: "The seller didn't ship the right parts. The manual is not complete. It came without screws or brackets.",
   Clinic: "The patient has a cough, but no fever or chills. She denies nausea. The cause is not known.",
   Listing: "A flat without a lift, but with non-slip floors. The rent is not expensive. Pets are not allowed.",
-  Context: "The roof is not red. The builders painted it green.",
+  Context: "The orchids don't flower in summer. Their blooms come in late winter.",
 };
 const reading = new Work("text");
 
