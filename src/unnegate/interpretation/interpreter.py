@@ -147,15 +147,23 @@ def _admitted(
     case: _Case, candidates: list[Candidate], standard: Standard
 ) -> Iterator[tuple[Candidate, str]]:
     """Yield the new candidates that pass the guards, each with its text as the user gets it."""
-    given = [content(answer.candidate.text) for answer in case.answers.values()]
     for candidate in candidates:
-        if candidate[1:3] in case.tried or content(candidate.text) in given:
+        if candidate[1:3] in case.tried or _restates(case, candidate):
             continue
         case.tried.add(candidate[1:3])
         if reason := objection(candidate) or standard.objection(candidate):
             case.objections[reason] += 1
         elif text := case.question.view.restore(candidate.text):
             yield candidate, text
+
+
+def _restates(case: _Case, candidate: Candidate) -> bool:
+    """Tell whether a candidate repeats an answer: "sent the wrong" after "shipped the wrong"."""
+    said, words = content(case.question.view.text), content(candidate.text)
+    given = [content(answer.candidate.text) for answer in case.answers.values()]
+    if candidate.relation == "implied":
+        return any(each == words or (each - said and each - said <= words) for each in given)
+    return words in given
 
 
 def _close(negation: Negation, case: _Case | str) -> Negation:
