@@ -14,7 +14,7 @@ from pathlib import Path
 
 from recipe.rows import rows
 from recipe.sources import HERE, Sentence, everything
-from unnegate.generator.adapter import CARD, read_json, write_card
+from unnegate.generator.adapter import CARD, PACKAGED, read_json, write_card
 from unnegate.training.calibrate import calibrate
 from unnegate.training.examples import Example, examples
 from unnegate.training.generator import Training, train_generator
@@ -22,20 +22,23 @@ from unnegate.training.generator import Training, train_generator
 
 def stage_examples(sentences: dict[str, Sentence], stage: dict, seed: int) -> list[Example]:
     """Return the examples of all that is new in a stage, and of a share of the rest."""
-
-    def chosen(kind: str) -> list[str]:
-        return [*stage.get(f"replayed_{kind}", ()), *stage.get(kind, ())]
-
     new = rows(sentences, "train", stage.get("labels", ()), stage.get("ratings", ()))
     fresh, draw = {row["id"] for row in new}, random.Random(seed)
-    known = rows(sentences, "train", chosen("labels"), chosen("ratings"), seed)
+    known = rows(sentences, "train", patterns(stage, "labels"), patterns(stage, "ratings"), seed)
     taken = (row for row in known if row["id"] in fresh or draw.random() < stage["replay"])
     return list(examples(taken, seed, stage["vouch"]))
 
 
-def digests(data: Path) -> dict[str, str]:
-    """Return a SHA-256 for each source file, and for each folder of our own data."""
-    groups = {name: sorted((HERE / name).iterdir()) for name in ("labels", "ratings", "sentences")}
+def patterns(stage: dict, kind: str) -> list[str]:
+    return [*stage.get(f"replayed_{kind}", ()), *stage.get(kind, ())]
+
+
+def digests(data: Path, settings: dict) -> dict[str, str]:
+    """Return a SHA-256 for each source file, and for the labels and ratings that are used."""
+    stages, groups = [*settings["stages"], {"ratings": settings["calibration"]}], {}
+    for kind in ("labels", "ratings"):
+        used = (pattern for stage in stages for pattern in patterns(stage, kind))
+        groups[kind] = sorted({path for each in used for path in (HERE / kind).glob(each)})
     for name in ("text/varied.jsonl.gz", "text/enwiki-2018.jsonl.gz"):
         groups[name] = [data / name]
     groups["interpretations/wikipedia.jsonl"] = [data / "interpretations/wikipedia.jsonl"]
@@ -50,9 +53,11 @@ def report(step: int, steps: int, loss: float) -> None:
         print(f"step {step} of {steps}, loss {loss:.2f}", flush=True)
 
 
-def build(data: Path, folder: Path, settings: dict) -> Path:
-    sentences, start, history = everything(data), None, []
-    for number, stage in enumerate(settings["stages"]):
+def build(data: Path, folder: Path, settings: dict, from_packaged: bool = False) -> Path:
+    sentences, target = everything(data), PACKAGED
+    history = read_json(PACKAGED / CARD)["training"] if from_packaged else []
+    start = str(PACKAGED) if from_packaged else None
+    for number, stage in list(enumerate(settings["stages"]))[len(history) :]:
         target, seed = folder / stage["name"], settings["seed"] + number
         if not (target / CARD).exists():
             found = stage_examples(sentences, stage, seed)
@@ -63,7 +68,7 @@ def build(data: Path, folder: Path, settings: dict) -> Path:
         history.append(stage | read_json(target / CARD)["training"][-1])
         start = str(target)
     if "calibration" not in read_json(target / CARD):
-        write_card(target, training=history, data=digests(data))
+        write_card(target, training=history, data=digests(data, settings))
         calibrate(target, rows(sentences, "dev", (), settings["calibration"]))
     return target
 
@@ -73,8 +78,10 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the source text; README.md says what it holds")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--settings", type=Path, default=HERE / "settings.toml")
+    parser.add_argument("--from-packaged", action="store_true", help="train only the new stages")
     options = parser.parse_args()
-    print(build(options.data, options.folder, tomllib.loads(options.settings.read_text())))
+    settings = tomllib.loads(options.settings.read_text())
+    print(build(options.data, options.folder, settings, options.from_packaged))
 
 
 if __name__ == "__main__":
