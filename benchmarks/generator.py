@@ -1,6 +1,6 @@
 """The speed and memory of `interpret`, beside an earlier release and a few-shot chat model.
 
-    python -m benchmarks.generator DATA [--release CHECKOUT] [--sentences 100]
+    python -m benchmarks.generator DATA [--release CHECKOUT] [--peer] [--sentences 100]
 
 Each system runs in a process of its own on the same sealed real sentences, those with one cue.
 Loading is not timed. The peer's answers are kept for `python -m benchmarks.quality --peer`.
@@ -55,13 +55,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--release", type=Path, help="a checkout of the release to compare with")
+    parser.add_argument("--peer", action="store_true", help="add granite, a 5 GB download")
     parser.add_argument("--sentences", type=int, default=100)
     options = parser.parse_args()
     sealed = listed(outside(options.data), HERE / "sentences" / "test.tsv")
     rows = [each._asdict() for each, _ in sealed if len(CUE_WORD.findall(each.text)) == 1]
     rows = rows[: options.sentences]
 
-    systems = {"unnegate": {}, "granite": {}}
+    systems = {"unnegate": {}} | ({"granite": {}} if options.peer else {})
     if options.release:
         systems["release"] = {"PYTHONPATH": str(options.release / "src")}
     for system, settings in systems.items():

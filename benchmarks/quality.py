@@ -24,7 +24,7 @@ from unnegate.generator.adapter import PACKAGED, prepare
 from unnegate.negation.words import CUE_WORD
 
 SETS = Path(__file__).with_name("quality")
-THRESHOLDS = (0.5, 0.9, 0.95)
+THRESHOLDS = (0.5,)
 
 
 class Remembering:
