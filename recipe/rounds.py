@@ -3,6 +3,7 @@
 python -m recipe.rounds ask DATA FOLDER NAME         # NAME: round-1, round-2 or dev
 python -m recipe.rounds propose ADAPTER FOLDER NAME  # best on a GPU
 python -m recipe.rounds sheets DATA FOLDER NAME
+python -m recipe.rounds unfluent DATA FOLDER NAME    # one more sheet, of likely hard negatives
 """
 
 import random
@@ -76,6 +77,21 @@ def worth_rating(group: list[dict], draw: random.Random) -> list[dict]:
     return [first, *others[:1], *draw.sample(others[1:], bool(others[1:]) * (draw.random() < 0.3))]
 
 
+def unfluent(proposed: list[dict], count: int = 500) -> list[dict]:
+    """Return the least fluent third of some unrated candidates that the verifier trusts."""
+    from recipe.fluency import changes_in_fluency
+
+    rated = {(row["id"], str(row["edits"])) for row in kept("ratings")}
+    trusted = [
+        each
+        for each in random.Random(0).sample(proposed, len(proposed))
+        if each["relation"] == "entailed" and each["verdict"][1] > 1
+        if (each["id"], str(each["edits"])) not in rated
+    ][: 3 * count]
+    drops = changes_in_fluency([(each["text"], each["rewrite"]) for each in trusted])
+    return [trusted[at] for at in sorted(range(len(trusted)), key=drops.__getitem__)[:count]]
+
+
 def likeliest(generator: Generator, asked: list[dict], beams: int, system: str) -> Iterator[dict]:
     """Yield each negation's two likeliest admitted candidates, unverified: a round for a CPU."""
     proposals = generator.propose(list(map(question_of, asked)), "entailed", beams)
@@ -100,9 +116,12 @@ def main(command: str, source: Path, folder: Path, name: str) -> None:
             random.Random(0),
             admitted(list(read_lines(asked_at)), read_lines(proposed_at)),
         )
-        chosen = [each for group in groups for each in worth_rating(group, draw)]
+        if command == "unfluent":
+            chosen, sheets = unfluent([e for group in groups for e in group]), f"{name}-unfluent"
+        else:
+            chosen, sheets = [e for group in groups for e in worth_rating(group, draw)], name
         items = [rating.item(each, each, name) for each in chosen]
-        rating.write_sheets(name, items, everything(source), folder)
+        rating.write_sheets(sheets, items, everything(source), folder)
 
 
 if __name__ == "__main__":
