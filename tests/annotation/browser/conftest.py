@@ -68,6 +68,12 @@ def desk(server, team, desk_at):
 
 
 @pytest.fixture
+def intercepting(context):
+    """Start before a page opens, as a first route can miss a request that follows at once."""
+    context.route("**/nowhere", lambda route: route.abort())
+
+
+@pytest.fixture
 def answers(project):
     """Return the answers in the file."""
     return lambda: list(export_answers(project))

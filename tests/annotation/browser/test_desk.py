@@ -78,7 +78,7 @@ def test_an_extra_enter_does_not_complete_an_item_without_slots(desk, answers):
 
 
 @pytest.fixture
-def suggesting(project, desk):
+def suggesting(intercepting, project, desk):
     """A desk whose generator answers when the test lets it."""
     project.configure(suggestions=True)
     writer = desk()
@@ -289,6 +289,7 @@ def test_an_edit_of_the_whole_sentence_survives_typing_in_the_blank(desk):
     expect(writer["#notice"]).to_be_hidden()
 
 
+@pytest.mark.usefixtures("intercepting")
 def test_a_hung_save_shows_at_once_and_a_lost_reply_is_not_called_a_failure(desk, answers):
     writer, held = desk(), []
     writer.page.route("**/answer", lambda route: held.append(route), times=1)
@@ -304,6 +305,7 @@ def test_a_hung_save_shows_at_once_and_a_lost_reply_is_not_called_a_failure(desk
     assert len(answers()) == 1
 
 
+@pytest.mark.usefixtures("intercepting")
 def test_a_reload_during_a_save_shows_that_it_arrived(desk):
     writer, held = desk(), []
     writer.page.route("**/answer", lambda route: held.append(route), times=1)

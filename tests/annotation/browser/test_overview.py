@@ -71,6 +71,7 @@ def test_settings_that_cannot_finish_get_a_warning(project, team, owner):
     expect(owner.locator("#warnings")).to_contain_text("takes 3 labellers, and the project has 2")
 
 
+@pytest.mark.usefixtures("intercepting")
 def test_messages_tell_what_happened_in_the_words_of_the_page(owner):
     owner.route("**/team", lambda route: route.abort())
     owner.get_by_label("Name", exact=True).fill("ada")
