@@ -19,14 +19,24 @@ from unnegate.training.calibrate import calibrate
 from unnegate.training.examples import Example, examples
 from unnegate.training.generator import Training, train_generator
 
+TRAINING = ("epochs", "learning_rate", "batch_size", "frozen_layers")
+
 
 def stage_examples(sentences: dict[str, Sentence], stage: dict, seed: int) -> list[Example]:
     """Return the examples of all that is new in a stage, and of a share of the rest."""
     new = rows(sentences, "train", stage.get("labels", ()), stage.get("ratings", ()))
-    fresh, draw = {row["id"] for row in new}, random.Random(seed)
+    fresh = {row["id"] for row in new if not stage.get("mistakes") or has_false_answer(row)}
+    fresh |= {row["id"] for row in rows(sentences, "train", stage.get("labels", ()), ())}
+    draw, shares = random.Random(seed), stage.get("shares", {})
     known = rows(sentences, "train", patterns(stage, "labels"), patterns(stage, "ratings"), seed)
     taken = (row for row in known if row["id"] in fresh or draw.random() < stage["replay"])
-    return list(examples(taken, seed, stage["vouch"]))
+    found = list(examples(taken, seed, stage["vouch"]))
+    return [each for each in found if draw.random() < shares.get(each.lesson, 1)]
+
+
+def has_false_answer(row: dict) -> bool:
+    given = row["negations"][0]["interpretations"]
+    return any(each.get("system") and each["correctness"] < 3 for each in given)
 
 
 def patterns(stage: dict, kind: str) -> list[str]:
@@ -49,7 +59,7 @@ def digests(data: Path, settings: dict) -> dict[str, str]:
 
 
 def report(step: int, steps: int, loss: float) -> None:
-    if step % 50 == 0 or step == steps:
+    if step % 10 == 0 or step == steps:
         print(f"step {step} of {steps}, loss {loss:.2f}", flush=True)
 
 
@@ -62,7 +72,7 @@ def build(data: Path, folder: Path, settings: dict, from_packaged: bool = False)
         if not (target / CARD).exists():
             found = stage_examples(sentences, stage, seed)
             print(f"{stage['name']}: {len(found)} examples", flush=True)
-            chosen = {name: stage[name] for name in ("epochs", "learning_rate", "batch_size")}
+            chosen = {name: stage[name] for name in TRAINING if name in stage}
             training = Training(**chosen, seed=seed, base=settings["base"], start_from=start)
             train_generator(found, target, training, report)
         history.append(stage | read_json(target / CARD)["training"][-1])

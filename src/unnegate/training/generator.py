@@ -44,6 +44,8 @@ class Training:
     """The default is the base of ``start_from``, or else Flan-T5-large."""
     start_from: str | None = None
     """The folder of an adapter to go on from."""
+    frozen_layers: int = 0
+    """How many of the encoder's first layers stay as they are, which saves time."""
 
 
 def train_generator(
@@ -70,6 +72,7 @@ def train_generator(
     torch.manual_seed(settings.seed)
     base = settings.base or (base_of(start) if start else BASE_MODEL)
     model = _adapted(load_base(base), base, start)
+    model.get_encoder().block[: settings.frozen_layers].requires_grad_(False)
     encoded = encode(examples, load_pieces(base))
     steps = batches(encoded, settings.batch_size, settings.epochs, settings.seed)
 
