@@ -39,6 +39,18 @@ def objection(unnegator):
         ("I don't like it at all.", "I like it."),
         ("I had not seen it before.", "I had seen it."),
         ("If it rains, never open the side windows.", "If it rains, open the windows."),
+        ("The field cannot be empty.", "The field must be empty."),
+        ("The gas is not very stable.", "The gas is fairly stable."),
+        ("Do not eat within an hour of bed.", "Eat only within an hour of bed."),
+        ("Do not restart it unless asked.", "Restart it only unless asked."),
+        (
+            "A bridge is not safe just because it is new.",
+            "A bridge is unsafe just because it is new.",
+        ),
+        ("Give not less than a week's notice.", "Give at most a week's notice."),
+        ("The load must not exceed 40 kg.", "The load must be at least 40 kg."),
+        ("Arrive no earlier than 3 p.m.", "Arrive by 3 p.m."),
+        ("Cancel no later than two days ahead.", "Cancel at most two days ahead."),
     ],
 )
 def test_a_reversal_is_refused(objection, sentence, answer):
@@ -96,6 +108,10 @@ def test_other_faults_are_refused(objection, sentence, answer, reason):
         ("It is neither red nor blue.", "It is a colour other than red or blue."),
         ("It is not safe and it is not cheap.", "It is unsafe and it is not cheap."),
         ("Invite no fewer than six people.", "Invite at least six people."),
+        ("Cancel no later than two days ahead.", "Cancel at least two days ahead."),
+        ("It must not be less than 3 or more than 5.", "It must be at least 3 and at most 5."),
+        ("Half the seeds never sprouted.", "Only half the seeds sprouted."),
+        ("Do not restart it unless asked.", "Restart it only if asked."),
     ],
 )
 def test_a_true_answer_passes(objection, sentence, answer):

@@ -11,6 +11,7 @@ from pathlib import Path
 from unnegate.generator.candidates import Candidate
 from unnegate.generator.edits import changes
 from unnegate.generator.wording import content
+from unnegate.interpretation.bounds import flips_bound
 from unnegate.negation.inflection import inflect, is_base_verb, is_common_word
 from unnegate.negation.words import CUE_WORD
 
@@ -23,9 +24,16 @@ WORDS = Path(__file__).with_name("words.txt")
 
 #: With no other new word, these only stress the counterpart: "No one came" to "Everyone came".
 _EMPHATIC = "always often every each all everyone everybody everything everywhere previously"
+#: These leave it standing too: "is not very safe" to "is fairly safe", "cannot" to "can only".
+_HEDGES = "only must may might should would fairly rather quite"
+_DEGREES = "very too so particularly terribly especially could would"
+_PARTS = re.compile(r"\b(?:some|half|both)\b", re.IGNORECASE)
 _QUANTIFIER = re.compile(r"\b(?:(?<!at )all|every\w*|always|many|much)\b")
 #: What may follow a cue that cancels it: "nothing but tea", "never fails to call".
 _CANCELS = re.compile(r" (?:\w+ly )?(?:but|except|without|fail|doubt|hesitat|forg[eo]t|neglect)")
+#: In "not safe just because it is natural", the reason is what is denied.
+_DENIED_REASON = re.compile(r"\b(?:just|simply|merely|solely|only) because\b")
+_UNTIL = re.compile(r"(?<!only )\b(?:until|till|unless|without)\b")
 _ITEM = r"[\w-]+"
 _LIST = re.compile(rf"\b{_ITEM}(?:, {_ITEM})*,? (?:or|nor|and) {_ITEM}")
 
@@ -43,6 +51,10 @@ def objection(candidate: Candidate) -> str | None:
     if gained or not lost or lost["nor"] < question.nors:
         return KEEPS_CUE
     if lost.total() > 1 + question.nors or _says_nothing_new(candidate, old, new):
+        return OPPOSITE
+    if _hedges_counterpart(candidate) or _strands_clause(candidate):
+        return OPPOSITE
+    if flips_bound(text, question.cue[1], edited):
         return OPPOSITE
     known = f"{question.before} {text} {question.after}" if relation == "contextual" else text
     if _facts(edited) - _facts(known, every_word=True):
@@ -88,6 +100,25 @@ def _says_nothing_new(candidate: Candidate, old: str, new: str) -> bool:
         not said - source and not (source - content(edited) and _may_shorten(candidate, old, new))
         for source in (content(question.view.text), content(question.counterpart))
     )
+
+
+def _hedges_counterpart(candidate: Candidate) -> bool:
+    """Tell whether a modal or a word of degree is all that parts it from the counterpart."""
+    old, new = content(candidate.question.view.text), content(candidate.text)
+    # "Some seeds did not sprout" does say that only some did.
+    if _PARTS.search(candidate.question.view.text):
+        return False
+    return bool(new - old) and not (new - old - content(_HEDGES) or old - new - content(_DEGREES))
+
+
+def _strands_clause(candidate: Candidate) -> bool:
+    """Tell whether words that had their sense from the cue have outlived it."""
+    text, edited = candidate.question.view.text.lower(), candidate.text.lower()
+    clause = re.split(r"[;:(]|, ", text[candidate.question.cue[1] :])[0]
+    if _DENIED_REASON.search(clause) and _DENIED_REASON.search(edited):
+        return not candidate.generic
+    # "not until dawn" is "only at dawn", and "only until dawn" is the opposite.
+    return any(f"only {word}" in edited for word in _UNTIL.findall(clause))
 
 
 def _may_shorten(candidate: Candidate, old: str, new: str) -> bool:
