@@ -4,6 +4,7 @@ python -m recipe.rounds ask DATA FOLDER NAME         # NAME: round-1, round-2 or
 python -m recipe.rounds propose ADAPTER FOLDER NAME  # best on a GPU
 python -m recipe.rounds sheets DATA FOLDER NAME
 python -m recipe.rounds unfluent DATA FOLDER NAME    # one more sheet, of likely hard negatives
+python -m recipe.rounds likeliest DATA FOLDER NAME ADAPTER  # propose and sheets, for a CPU
 """
 
 import random
@@ -26,6 +27,7 @@ from recipe.sources import (
     write_lines,
 )
 from unnegate import Unnegator
+from unnegate.generator import load
 from unnegate.generator.adapter import base_of, read_card
 from unnegate.generator.candidates import Candidate
 from unnegate.generator.model import Generator
@@ -102,7 +104,7 @@ def likeliest(generator: Generator, asked: list[dict], beams: int, system: str) 
                 yield rating.item(row, label, system)
 
 
-def main(command: str, source: Path, folder: Path, name: str) -> None:
+def main(command: str, source: Path, folder: Path, name: str, adapter: str = "") -> None:
     asked_at, proposed_at = (folder / f"{name}.{kind}" for kind in ("questions", "candidates"))
     if command == "ask":
         write_lines(asked_at, questions(negations(name, everything(source))))
@@ -111,6 +113,9 @@ def main(command: str, source: Path, folder: Path, name: str) -> None:
 
         generator = Generator(TorchNetwork(base_of(source), source), *read_card(source))
         write_lines(proposed_at, candidates(generator, list(read_lines(asked_at))))
+    elif command == "likeliest":
+        items = likeliest(load(adapter), list(read_lines(asked_at)), 2, name)
+        rating.write_sheets(name, list(items), everything(source), folder)
     else:
         draw, groups = (
             random.Random(0),
@@ -125,4 +130,4 @@ def main(command: str, source: Path, folder: Path, name: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4])
+    main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), *sys.argv[4:])

@@ -8,8 +8,9 @@ import tomllib
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recipe.build import stage_examples
 from recipe.edits import applied, edits_between
-from recipe.sources import HERE, kept
+from recipe.sources import HERE, Sentence, kept
 from unnegate import generator
 from unnegate.generator.adapter import CARD, PACKAGED, read_json
 
@@ -49,6 +50,18 @@ def test_a_small_run_builds_an_adapter_that_loads(cache, tiny_base, tmp_path):
         ["affirm: It is * not on."], ["|"]
     )
     assert len(scores) == 2
+
+
+def test_a_stage_can_take_the_mistakes_alone():
+    sentences = {}
+    for row in kept("labels", "round-1-a"):
+        sentences[row["id"]] = Sentence(**{name: row.get(name, "") for name in Sentence._fields})
+    sentences = {key: each._replace(split="train") for key, each in sentences.items()}
+    stage = {"ratings": ["round-1-01"], "replay": 0, "vouch": 0}
+    every = stage_examples(sentences, stage, 0)
+    mistakes = stage_examples(sentences, stage | {"mistakes": True}, 0)
+    false = {each for each in every if each.lesson == "judge" and each.answer.startswith("no")}
+    assert false < set(mistakes) < set(every)
 
 
 def test_the_packaged_adapter_was_made_with_these_settings():
