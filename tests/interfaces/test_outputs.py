@@ -1,12 +1,15 @@
 """No command loses what a file held."""
 
 import csv
+import errno
 import gzip
 import json
 import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -14,11 +17,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unnegate.corpus.store import BUNDLED
-from unnegate.formats.output import write_file, writing
+from unnegate.formats import output
+from unnegate.formats.output import OutputError, together, write_file, writing
 from unnegate.generator.baseline.settings import WEIGHTS
 
 PROGRAM = [sys.executable, "-m", "unnegate"]
 FINE = '{"text": "Fine."}\n'
+FULL = OSError(errno.ENOSPC, "No space left on device")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes or links")
 
 
@@ -107,11 +112,72 @@ def test_exported_answers_are_replaced_after_a_correction(cli, study):
         assert mark in Path("all.jsonl").read_text()
 
 
-@pytest.mark.parametrize(("format", "name"), [("jsonl", "test.jsonl"), ("parallel", "dev.tgt")])
-def test_a_split_replaces_only_its_own_files(cli, format, name):
-    rows = Path("rows.jsonl")
+@pytest.fixture
+def rows():
     with gzip.open(BUNDLED, "rt", encoding="utf-8") as bundled:
-        rows.write_text("".join(next(bundled) for _ in range(60)), "utf-8")
+        Path("rows.jsonl").write_text("".join(next(bundled) for _ in range(60)), "utf-8")
+
+
+def fail_once(monkeypatch, owner, name, error, call):
+    """Make a function raise an error in place of its call of this number."""
+    real, calls = getattr(owner, name), count(1)
+
+    def failing(*arguments):
+        if next(calls) == call:
+            raise error
+        return real(*arguments)
+
+    monkeypatch.setattr(owner, name, failing)
+
+
+@pytest.mark.parametrize("error", [FULL, KeyboardInterrupt()])
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("split --test 0 --dev 2 --format jsonl", 3),
+        ("split --test 0 --dev 2 --format parallel", 6),
+        ("export --format parallel", 2),
+    ],
+)
+def test_files_that_belong_together_are_all_old_after_a_failure(
+    cli, rows, monkeypatch, command, files, error
+):
+    arguments = f"corpus {command} rows.jsonl -o data".split()
+    assert cli(*arguments).exit_code == 0
+    Path("rows.jsonl").write_bytes(b"".join(Path("rows.jsonl").read_bytes().splitlines(True)[:30]))
+    before = snapshot()
+    fail_once(monkeypatch, os, "fsync", error, call=files)
+    assert cli(*arguments).exit_code in (2, 130) and snapshot() == before
+    assert cli(*arguments).exit_code == 0 and snapshot() != before
+
+
+@posix
+@pytest.mark.parametrize(
+    ("owner", "step", "call", "error", "content"),
+    [
+        (output, "_copy", 2, FULL, b"old"),
+        (output, "_copy", 4, KeyboardInterrupt(), b"newer"),
+        (Path, "replace", 2, KeyboardInterrupt(), b"newer"),
+        (Path, "replace", 1, OSError(errno.EBUSY, "mounted"), b"newer"),
+    ],
+)
+def test_a_fault_while_files_take_their_places_leaves_no_mixture(
+    monkeypatch, owner, step, call, error, content
+):
+    paths = list(map(Path, "abcd"))
+    for path in paths:
+        path.write_text("old")
+    for name in "cd":
+        Path(f"{name}.link").hardlink_to(name)
+    fail_once(monkeypatch, owner, step, error, call)
+    with suppress(OutputError, KeyboardInterrupt), together():
+        for path in paths:
+            write_file(path, "newer")
+    assert {path.read_bytes() for path in Path().glob("[a-d]*")} == {content}
+
+
+@pytest.mark.parametrize(("format", "name"), [("jsonl", "test.jsonl"), ("parallel", "dev.tgt")])
+def test_a_split_replaces_only_its_own_files(cli, rows, format, name):
     split = f"corpus split rows.jsonl --test 0 --dev 2 --format {format} -o"
     assert cli(*split.split(), "data").exit_code == 0
     assert cli(*split.split(), "data", "--seed", 1).exit_code == 0

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from unnegate.corpus.scheme import SCALES, references
 from unnegate.corpus.splits import split_of
-from unnegate.formats.output import writing
+from unnegate.formats.output import together, writing
 from unnegate.formats.writers import quote, spreadsheet_text
 from unnegate.records import Record
 
@@ -59,12 +59,11 @@ def write_parallel(records: Iterable[Record], prefix: Path) -> int:
     """Write each correct interpretation and its sentence on lines of the same number."""
     count = 0
     source_path, target_path = parallel_paths(prefix)
-    with writing(source_path) as source, writing(target_path) as target:
+    with together(), writing(source_path) as source, writing(target_path) as target:
         for record in records:
             for negation in record.negations:
                 for each in references(negation):
                     source.write(quote(record.text, (negation.sentence,)) + "\n")
                     target.write(" ".join(each.text.split()) + "\n")
                     count += 1
-        source.flush()  # A full disk is met here, before either file is replaced.
     return count

@@ -5,10 +5,11 @@ import io
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from unnegate.errors import InputError
 from unnegate.formats.source import is_gzip
@@ -23,6 +24,23 @@ class OutputError(InputError):
 
 class Salvage(str):
     """A note on an exception, which tells the user where the finished work is."""
+
+
+class _Draft(NamedTuple):
+    """A file that is to take the place of ``target``, which the user calls ``path``."""
+
+    file: Path
+    path: Path
+    target: Path
+    movable: bool = True
+
+    def salvage(self) -> Salvage:
+        shown = self.file if self.path.is_symlink() else self.path.with_name(self.file.name)
+        return Salvage(f"The finished part is in {shown}.")
+
+
+#: The complete drafts that wait for the end of a ``together`` block.
+_waiting: ContextVar[list[_Draft]] = ContextVar("waiting")
 
 
 def write_file(path: Path, content: str | bytes) -> None:
@@ -55,6 +73,22 @@ def writing(path: Path, encoding: str = "utf-8", salvage: bool = False) -> Itera
             if isinstance(error, OSError) or not settled:
                 os.truncate(draft, settled)
             raise
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Let the files that a block writes replace older ones only once all are complete."""
+    drafts: list[_Draft] = []
+    token = _waiting.set(drafts)
+    try:
+        yield
+    except BaseException:
+        for draft in drafts:
+            draft.file.unlink(missing_ok=True)
+        raise
+    finally:
+        _waiting.reset(token)
+    _publish(drafts)
 
 
 def is_stream(path: Path) -> bool:
@@ -93,28 +127,58 @@ def _replacing(path: Path, salvage: bool = False) -> Iterator[Path]:
     """Give an empty file to fill, which then becomes the file that ``path`` leads to."""
     check_place(path)
     target = Path(os.path.realpath(path))
-    draft, complete = None, False
+    draft = None
     try:
-        draft = _new_draft(target, hidden=not salvage)
-        movable = _inherit(draft, target)
-        yield draft
-        with draft.open("r+b") as file:
+        draft = _Draft(_new_draft(target, hidden=not salvage), path, target)
+        draft = draft._replace(movable=_inherit(draft.file, target))
+        yield draft.file
+        with draft.file.open("r+b") as file:
             os.fsync(file.fileno())
-        complete = True
-        if not (movable and _moved(draft, target)):
-            _copy_into(draft, target)
-            draft.unlink()
     except BaseException as error:
         failure = error
-        if isinstance(error, OSError) and (complete or not draft or not error.filename):
-            failure = OutputError(f"cannot write {path}: {error.strerror or error}")
-        if draft and draft.exists() and (complete or (salvage and draft.stat().st_size)):
-            shown = draft if path.is_symlink() else path.with_name(draft.name)
-            failure.add_note(Salvage(f"The finished part is in {shown}."))
+        if isinstance(error, OSError) and not (draft and error.filename):
+            failure = _unwritable(path, error)
+        if draft and salvage and draft.file.exists() and draft.file.stat().st_size:
+            failure.add_note(draft.salvage())
         elif draft:
-            draft.unlink(missing_ok=True)
+            draft.file.unlink(missing_ok=True)
         if failure is error:
             raise
+        raise failure from error
+    _publish([draft])
+
+
+def _unwritable(path: Path, error: OSError) -> OutputError:
+    return OutputError(f"cannot write {path}: {error.strerror or error}")
+
+
+def _publish(drafts: list[_Draft]) -> None:
+    """Put complete drafts in place, or leave that to the ``together`` block round them."""
+    if (waiting := _waiting.get(None)) is not None:
+        waiting += drafts
+        return
+
+    def left() -> list[_Draft]:
+        return [draft for draft in drafts if draft.file.exists()]
+
+    def finish() -> None:
+        # Only a copy can run out of room, so the copies go first.
+        _copy_in([draft for draft in left() if not draft.movable])
+        for draft in left():
+            with suppress(OSError):  # A file that is mounted into a container can only be filled.
+                draft.file.replace(draft.target)
+        _copy_in(left())
+
+    try:
+        try:
+            finish()
+        except KeyboardInterrupt:
+            finish()  # The older content may be partly gone, so the new must be whole.
+            raise
+    except OSError as error:
+        failure = _unwritable((left() or drafts)[0].path, error)
+        for draft in left():
+            failure.add_note(draft.salvage())
         raise failure from error
 
 
@@ -146,31 +210,21 @@ def _inherit(draft: Path, target: Path) -> bool:
     return old.st_nlink == 1
 
 
-def _moved(draft: Path, target: Path) -> bool:
-    """Rename the draft if possible: a file that is mounted into a container can only be filled."""
-    with suppress(OSError):
-        draft.replace(target)
-        return True
-    return False
+def _copy_in(drafts: list[_Draft]) -> None:
+    """Fill the older files themselves. All grow first, so that a full disk finds them unchanged."""
+    with ExitStack() as failure:
+        for draft in drafts:
+            size = draft.target.stat().st_size
+            failure.callback(os.truncate, draft.target, size)
+            _copy(draft, size)
+        failure.pop_all()
+    for draft in drafts:
+        _copy(draft, 0)
+        draft.file.unlink()
 
 
-def _copy_into(draft: Path, target: Path) -> None:
-    """Fill the older file itself. It grows first, so that a full disk finds it unchanged."""
-    size = target.stat().st_size
-    try:
-        _copy(draft, target, size)
-    except BaseException:
-        os.truncate(target, size)
-        raise
-    try:
-        _copy(draft, target, 0)
-    except KeyboardInterrupt:
-        _copy(draft, target, 0)  # The older content is partly gone, so the new must be whole.
-        raise
-
-
-def _copy(draft: Path, target: Path, start: int) -> None:
-    with draft.open("rb") as new, target.open("r+b") as old:
+def _copy(draft: _Draft, start: int) -> None:
+    with draft.file.open("rb") as new, draft.target.open("r+b") as old:
         new.seek(start)
         old.seek(start)
         shutil.copyfileobj(new, old)

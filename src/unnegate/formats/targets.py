@@ -14,7 +14,7 @@ from typing import Any
 
 from unnegate.errors import InputError
 from unnegate.formats.jsonl import numbered_objects
-from unnegate.formats.output import OutputError, check_place, is_stream, write_file
+from unnegate.formats.output import OutputError, check_place, is_stream, together, write_file
 from unnegate.formats.source import FOREIGN, Source, suffix_of
 
 JSON, TABLES = (".jsonl", ".ndjson", ".json"), (".csv", ".tsv", ".tab")
@@ -87,7 +87,7 @@ def check_extension(path: Path, written: Collection[str], what: str) -> None:
 
 @contextmanager
 def filling(folder: Path, paths: Sequence[Path]) -> Iterator[None]:
-    """Let a block write these files, if any that exist are as an earlier such block left them."""
+    """Let a block write all of these files or none, and replace only what such a block left."""
     if folder.exists() and not folder.is_dir():
         raise OutputError(f"{folder} is a file, and -o takes a folder")
     check_not_mined(folder, folder)
@@ -101,7 +101,8 @@ def filling(folder: Path, paths: Sequence[Path]) -> Iterator[None]:
             )
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        yield
+        with together():
+            yield
     finally:
         ledger |= {path.name: file_digest(path) for path in paths if path.is_file()}
         if ledger:
