@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from dataclasses import replace
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -257,3 +258,11 @@ def test_an_export_never_replaces_its_input(cli, save):
     path = save(*MIXED)
     assert "would overwrite" in cli("corpus", "export", path, "--correct", "-o", path).stderr
     assert list(read_corpus(path)) == MIXED
+
+
+def test_a_sentence_keeps_its_split_however_its_accents_are_saved():
+    for number in range(100):
+        text = f"Zoë's résumé {number} is not at the café, I fear."
+        for row in ({"text": text}, {"text": "", "title": text}):
+            decomposed = {name: normalize("NFD", value) for name, value in row.items()}
+            assert split_of(decomposed) == split_of(row)

@@ -1,6 +1,7 @@
 import csv
 import json
 from hashlib import sha256
+from unicodedata import normalize
 
 import pytest
 
@@ -140,6 +141,24 @@ def test_a_sentence_rated_on_the_screen_counts_for_its_paragraph(scores, outputs
     for line, count in ((output, 1), (output + " It rained.", 0)):
         outputs.write_text(" ".join(line.split()))
         assert scores(gold, "--outputs", outputs, "--ratings", path)["rated"] == count
+
+
+@pytest.mark.parametrize("decomposed", ["gold.jsonl", "outputs.txt", "ratings.csv"])
+def test_a_rating_holds_however_its_accents_are_saved(scores, tmp_path, decomposed):
+    text, output, before = "The café is not open.", "The café is closed.", "Zoë came."
+    row = {"text": text, "before": before, "references": [output]}
+    header = "text,output,before,correctness,grammaticality"
+    files = {
+        "gold.jsonl": json.dumps(row, ensure_ascii=False),
+        "outputs.txt": output,
+        "ratings.csv": f"{header}\n{text},{output},{before},4,4",
+    }
+    files[decomposed] = normalize("NFD", files[decomposed])
+    for name, content in files.items():
+        (tmp_path / name).write_text(content, "utf-8")
+    gold, outputs, ratings = (tmp_path / name for name in files)
+    result = scores(gold, "--outputs", outputs, "--ratings", ratings)
+    assert (result["rated"], result["equals_reference"], result["bleu"]) == (1, 1, 100)
 
 
 def test_ratings_in_a_table_give_their_lower_median(scores, gold, outputs, tmp_path):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from unnegate.corpus.scheme import references
-from unnegate.corpus.splits import Split, is_long, split_of
+from unnegate.corpus.splits import Split, identity, is_long, split_of
 from unnegate.errors import InputError
 from unnegate.records import Record
 
@@ -39,7 +39,7 @@ def paper_split(
         side = split_of({**record.extra, "text": record.text})
         extra = {**record.extra, "split": side}
         for negation in record.negations:
-            sentence = " ".join(record.text[slice(*negation.sentence)].casefold().split())
+            sentence = identity(record.text[slice(*negation.sentence)])
             sides[sentence].add(side)
             if correct := tuple(references(negation)):
                 kept = replace(negation, interpretations=correct)

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from typing import Any, Literal
+from unicodedata import normalize
 
 from unnegate.errors import InputError
 
@@ -20,7 +21,12 @@ _TOKEN = re.compile(r"\w+(?=n['’]t\b)|n['’]t\b|['’]\w+|\w+|[^\w\s]")
 
 def is_long(sentence: str) -> bool:
     """Tell whether a sentence is long by the paper's measure."""
-    return len(_TOKEN.findall(sentence)) > SHORT_TOKENS
+    return len(_TOKEN.findall(normalize("NFC", sentence))) > SHORT_TOKENS
+
+
+def identity(text: str) -> str:
+    """Return what stays of a text however its letter case, spaces and accents are saved."""
+    return " ".join(normalize("NFC", text).casefold().split())
 
 
 def split_of(row: Mapping[str, Any]) -> Split:
@@ -37,7 +43,7 @@ def split_of(row: Mapping[str, Any]) -> Split:
             )
         return _NAMES[name]
     title = row.get("title")
-    key = " ".join(str(title or row["text"]).casefold().split())
+    key = identity(str(title or row["text"]))
     draw = int.from_bytes(hashlib.sha256(key.encode(errors="replace")).digest()[:4], "big") % 100
     if draw < (30 if not title and is_long(row["text"]) else 5):
         return "test"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from unnegate.corpus.scheme import references
 from unnegate.corpus.splits import Split, split_of
@@ -92,8 +93,8 @@ def _undone(record: Record, negation: Negation) -> str:
 
 
 def one_line(text: str) -> str:
-    """Return a text with its white space made even, as outputs are compared."""
-    return " ".join(text.split())
+    """Return a text as outputs are compared: with even white space, and "é" as one character."""
+    return " ".join(normalize("NFC", text).split())
 
 
 def read_gold(path: str | Path, split: str | None = None) -> list[Item]:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
-from unicodedata import normalize
 
 from unnegate.corpus.splits import is_long
 from unnegate.errors import InputError
@@ -40,11 +39,8 @@ def score(items: Sequence[Item], outputs: Sequence[str], ratings: Ratings | None
     if not any(item.references for item in items):
         raise InputError("no row has a reference to score against")
     rows = list(zip(items, map(one_line, outputs), strict=True))
-    # "é" is the same letter whether it is saved as one character or, as macOS may, as two.
-    overlap = Overlap(
-        [normalize("NFC", output) for _, output in rows],
-        [[normalize("NFC", each) for each in item.references] for item in items],
-    )
+    references = [list(map(one_line, item.references)) for item in items]
+    overlap = Overlap([output for _, output in rows], references)
 
     def part(places: Sequence[int]) -> Scores:
         chosen = [rows[at] for at in places]
