@@ -330,7 +330,12 @@ def test_a_terminal_gets_no_control_character(arguments):
     subprocess.run(
         [*PROGRAM, *arguments.split()], stdout=terminal, stderr=terminal, env=environment
     )
-    shown = os.read(screen, 10_000).decode()
+    # A terminal passes its output on in pieces, so a mark of our own shows where it ends.
+    os.write(terminal, b"THE END")
+    shown = b""
+    while not shown.endswith(b"THE END"):
+        shown += os.read(screen, 10_000)
+    shown = shown.decode()
     os.close(screen)
     os.close(terminal)
     assert ("2J" in shown or "gone" in shown) and not set(shown) & set("\x1b\x9b\x07\x08")
@@ -389,3 +394,16 @@ def test_a_table_keeps_its_header_and_empty_rows(cli, header):
     )
     assert [row[:4] for row in written] == list(filter(None, given))
     assert written[0][4] not in given[0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["id,Text\n", "id,text,,\n" + "1,Fine.,,\n" * 1500 + "2,Fine.,,see me\n3,Good.,,\n"],
+    ids=["no row", "late note"],
+)
+def test_a_table_with_no_row_or_a_late_note_comes_out_whole(cli, content):
+    Path("in.csv").write_text(content)
+    assert cli("analyze", "-i", "in.csv", "-o", "out.csv").exit_code == 0
+    given = list(csv.reader(content.splitlines()))
+    written = csv.reader(Path("out.csv").read_text("utf-8-sig").splitlines())
+    assert [row[: len(given[0])] for row in written] == given

@@ -14,6 +14,7 @@ from unnegate.documents import plain
 from unnegate.evaluation.ratings import read_ratings
 from unnegate.formats import source
 from unnegate.formats.jsonl import read_objects
+from unnegate.training.rows import read_splits
 
 FIRST, SECOND = "It is not red, it is blue; really.", "Nobody came."
 
@@ -141,6 +142,23 @@ def test_a_title_may_be_the_name_of_the_column(read, head):
     assert texts(read("a.csv", f'{head}\n1,"Not\nso\nred."\n')) == ["Not\nso\nred."]
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("title", ["", '"Notes on the\ntext\ncolumn"\n'])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["text", "Your\nname"],
+        ["Your\r\nname", "text"],
+        ['A "b"\nc', "text", "d\n\ne"],
+        ["text", "Name, first; last", "Ref no."],
+    ],
+)
+def test_a_heading_may_hold_line_ends_and_separators(read, names, title, separator):
+    row, saved = dict.fromkeys(names, " as it is"), io.StringIO()
+    csv.writer(saved, delimiter=separator, quoting=csv.QUOTE_ALL).writerows([names, row.values()])
+    assert [each.extra for each in read("a.csv", title + saved.getvalue())] == [row]
+
+
 def test_context_columns_are_found_in_any_letter_case(read):
     (record,) = read("a.csv", "Text,Before,AFTER\nNot so.,A.,B.\n")
     assert (record.before, record.after) == ("A.", "B.")
@@ -243,6 +261,12 @@ def test_a_reader_without_options_advises_none(tmp_path, content):
     with pytest.raises(InputError, match=r"UTF-8|header row") as caught:
         read_ratings(tmp_path / "a.csv")
     assert " --" not in str(caught.value)
+
+
+def test_labels_for_training_advise_no_option(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(b'{"text": "caf\xe9"}')
+    with pytest.raises(InputError, match="must be saved as UTF-8"):
+        read_splits([tmp_path / "a.jsonl"])
 
 
 def test_gzip_and_other_encodings(read):

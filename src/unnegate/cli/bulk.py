@@ -114,6 +114,8 @@ class Job:
                     table.release(self._header(sources))
                 stream.flush()
                 report(place.bytes_read, self._summary(tally))
+            if table:
+                table.finish(self._header(sources))
         if sources or tally["foreign"]:
             log.info("%s", self._summary(tally))
 

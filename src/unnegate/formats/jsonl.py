@@ -17,7 +17,7 @@ _SIGN = re.compile(r"[^\s\ufeff]")
 _DECODER = json.JSONDecoder()
 
 
-def read_objects(path: str | Path, encoding: str = "utf-8") -> Iterator[dict[str, Any]]:
+def read_objects(path: str | Path, encoding: str | None = None) -> Iterator[dict[str, Any]]:
     """Yield the objects of a file, which may be gzipped. Blank lines are skipped."""
     return (each for _, each in numbered_objects(Source(path, encoding)))
 

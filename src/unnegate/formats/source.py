@@ -88,7 +88,7 @@ class Source:
         self.bytes_read = 0
         """How far into a regular file the reading has come."""
         self.ragged = False
-        """Whether the reading has found JSON, whose rows may differ in their fields."""
+        """Whether the reading has found that later rows may have other fields, as in JSON."""
         self.header: list[str] = []
         """The cells of the header that the reading has found, blank and repeated ones included."""
         try:

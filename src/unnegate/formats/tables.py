@@ -1,6 +1,7 @@
 """Reading CSV and TSV as spreadsheets and scripts save them."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -13,6 +14,8 @@ from unnegate.formats.source import MAX_ROW, Source
 HEADER_LINES = 30
 _SEPARATORS = ",;\t|"
 _NAME = re.compile(r"(?:[^\W\d][^\s!?]*(?: [^\s!?]+){0,3}(?<![.:]))?")
+#: A quoted cell: the spaces before it, and its closing quote if it has one.
+_QUOTED = re.compile(rf'(?<![^{_SEPARATORS}])( *+)"(?:[^"]|"")*+("?)')
 
 
 class _Header(NamedTuple):
@@ -37,11 +40,15 @@ def numbered_rows(
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW))
     lines, head = source.lines(pieces), list[str]()
-    header = None
+    header, row = None, ""
     for line in islice(lines, HEADER_LINES):
         head.append(line)
-        if header := _read_header(len(head), line, wanted):
-            break
+        row += line
+        # A heading that is wrapped in its cell runs over several lines.
+        if all(closed for _, closed in _QUOTED.findall(row)):
+            if header := _read_header(len(head), row, wanted):
+                break
+            row = ""
     if header and _is_lone(header):
         head += islice(lines, 2 * HEADER_LINES)
         header = _below_title(header, head, wanted) or header
@@ -54,6 +61,7 @@ def numbered_rows(
     sample = [] if header.cells[-1] else list(islice(rows, HEADER_LINES))
     width = max(map(_width, [header.cells, *(cells for _, cells in sample)]))
     source.header = header.cells[:width]
+    source.ragged = width < len(header.cells)
     names = _unique(source.header)
     if sum(fold(cell) == fold(choose(names, wanted) or "") for cell in header.cells) > 1:
         raise source.error(header.line, f"two columns are named '{choose(names, wanted)}'")
@@ -61,6 +69,9 @@ def numbered_rows(
     fenced = any(line.startswith("```") for line in head[: header.line])
     blank: list[int] = []
     for number, cells in chain(sample, rows):
+        if len(names) < _width(cells) and len(cells) <= len(header.cells):
+            source.header = header.cells[: _width(cells)]  # a note in a column with no heading
+            names = _unique(source.header)
         if _width(cells) > len(names):
             raise source.error(
                 number,
@@ -158,8 +169,9 @@ def _rows(
 
 
 def _read_header(number: int, line: str, wanted: Sequence[str]) -> _Header | None:
+    unquoted = _QUOTED.sub(r"\1_", line)
     for separator, cells in _splits(line):
-        padded = f"{separator} " in line
+        padded = f"{separator} " in unquoted
         # "Do not call, text, or email me." is a sentence, whatever its second cell.
         if choose(cells, wanted) and not (padded and cells[-1].endswith((".", "!"))):
             return _Header(number, separator, cells, padded)
@@ -192,9 +204,10 @@ def _splits(line: str) -> list[tuple[str, list[str]]]:
     """Return a line's cells under each separator, the most cells first."""
     line = line[:100_000].rstrip("\r\n")
     readers = {
-        each: csv.reader([line], delimiter=each, skipinitialspace=True) for each in _SEPARATORS
+        each: csv.reader(io.StringIO(line, newline=""), delimiter=each, skipinitialspace=True)
+        for each in _SEPARATORS
     }
-    splits = [(each, [cell.strip() for cell in next(rows)]) for each, rows in readers.items()]
+    splits = [(each, [cell.strip() for cell in next(rows, [])]) for each, rows in readers.items()]
     return sorted(splits, key=lambda split: -len(split[1]))
 
 

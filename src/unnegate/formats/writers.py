@@ -130,6 +130,13 @@ class TableWriter:
         else:
             self._write([*map(fields.get, self._names), *cells])
 
+    def finish(self, header: Sequence[str] = ()) -> None:
+        """End a complete table, which has its header even if it has no row."""
+        if self._names:
+            self.release(header)
+        else:
+            self._begin(header or ["text"])
+
     def release(self, header: Sequence[str] = ()) -> None:
         """Write the header and the rows so far, if there are any, and later rows as they come.
 
@@ -139,13 +146,15 @@ class TableWriter:
             return
         names = self._names
         with self._held:
-            self._stream.write(self._mark)
-            own = header if len(header) == len(names) else list(names)
-            self._write([*own, *(_free(name, own) for name in ("negations", *self._columns))])
+            self._begin(header if len(header) == len(names) else list(names))
             self._held.seek(0)
             for fields, cells in map(json.loads, self._held):
                 self._write([*map(fields.get, names), *cells])
         self._stream.flush()
+
+    def _begin(self, own: Sequence[str]) -> None:
+        self._stream.write(self._mark)
+        self._write([*own, *(_free(name, own) for name in ("negations", *self._columns))])
 
     def _write(self, values: list[Any]) -> None:
         self._rows.writerow(spreadsheet_text(_cell(value)) for value in values)
