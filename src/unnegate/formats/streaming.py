@@ -24,13 +24,18 @@ def with_pauses(items: Iterable[Item], seconds: float) -> Iterator[Item | None]:
             queue.put(error)
 
     threading.Thread(target=feed, daemon=True).start()
+    paused = False
     try:
         while True:
             try:
                 entry = queue.get(timeout=seconds)
             except Empty:
-                yield None
-                entry = queue.get()
+                # A wait with no end can miss Ctrl-C, and on Windows always does.
+                if not paused:
+                    yield None
+                paused = True
+                continue
+            paused = False
             if isinstance(entry, StopIteration):
                 return
             if isinstance(entry, Exception):
