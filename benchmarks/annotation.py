@@ -17,7 +17,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
@@ -55,12 +55,14 @@ class Person:
         self.random = random.Random(name)
         self.acknowledged, self.seconds, self.resent = {}, [], 0
 
-    def work(self, port, stop, pause):
+    def join(self, port):
         self.connection = HTTPConnection("127.0.0.1", port, timeout=60)
         self.connection.request("GET", self.link)
         joined = self.connection.getresponse()
         joined.read()
         self.home, self.cookie = joined.headers["location"], joined.headers["set-cookie"]
+
+    def work(self, stop, pause):
         task = self.post(f"next/{self.kind}", {})["task"]
         while task and not stop.wait(self.random.uniform(0, 2 * pause)):
             answer = self.answer()
@@ -118,6 +120,14 @@ def audit(path, people):
     return len(rows), lost, doubled
 
 
+def let_work(people, jobs, seconds):
+    """Wait this long, and on a slow machine until the server has saved an answer."""
+    before = sum(len(each.seconds) for each in people)
+    time.sleep(seconds)
+    while sum(len(each.seconds) for each in people) == before and wait(jobs, 0.1).not_done:
+        pass
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     for name, default in {"items": 100_000, "people": 20, "seconds": 30.0, "pause": 0.0}.items():
@@ -138,16 +148,18 @@ def main():
         server, port = start(path, 0)
         stop, lost = threading.Event(), 0
         try:
+            for each in people:
+                each.join(port)
             with ThreadPoolExecutor(len(people)) as pool:
-                jobs = [pool.submit(each.work, port, stop, options.pause) for each in people]
+                jobs = [pool.submit(each.work, stop, options.pause) for each in people]
                 try:
                     for _ in range(KILLS):
-                        time.sleep(options.seconds / (KILLS + 1))
+                        let_work(people, jobs, options.seconds / (KILLS + 1))
                         server.kill()
                         server.wait()
                         lost += audit(path, people)[1]
                         server, _ = start(path, port)
-                    time.sleep(options.seconds / (KILLS + 1))
+                    let_work(people, jobs, options.seconds / (KILLS + 1))
                 finally:
                     stop.set()
                 for job in jobs:

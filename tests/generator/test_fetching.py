@@ -73,12 +73,13 @@ def channel(server, cache, monkeypatch):
     index = json.dumps({"packages": {PACKAGE: record}}).encode()
     server.files = {"repodata.json": index, PACKAGE: packed.getvalue()}
     monkeypatch.setattr(parser, "CHANNEL", f"{server.url}/channel")
-    monkeypatch.setattr(parser, "TIMEOUT", 1)
     return server
 
 
 @pytest.mark.parametrize("fault", [503, "stall"])
-def test_the_parser_arrives_despite_a_passing_fault(channel, fault):
+def test_the_parser_arrives_despite_a_passing_fault(channel, fault, monkeypatch):
+    if fault == "stall":
+        monkeypatch.setattr(parser, "TIMEOUT", 1)
     channel.faults = {("GET", name): [fault] for name in channel.files}
     assert (parser.fetch_parser() / "config.cfg").is_file()
     assert not any(channel.faults.values())
@@ -86,6 +87,7 @@ def test_the_parser_arrives_despite_a_passing_fault(channel, fault):
 
 def test_a_server_that_never_answers_ends_the_fetch(channel, monkeypatch):
     monkeypatch.setattr(parser, "RETRIES", 0)
+    monkeypatch.setattr(parser, "TIMEOUT", 1)
     channel.faults = {("GET", PACKAGE): ["stall"] * 9}
     with pytest.raises(ModelError, match="cannot download the parser"):
         parser.fetch_parser()

@@ -5,6 +5,7 @@ import threading
 import time
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -115,7 +116,7 @@ def test_a_checksum_list_gives_its_files_verified(server, fetch):
 def test_the_pause_that_a_server_asks_for_is_kept(server, fetch, monkeypatch):
     pauses = []
     monkeypatch.setattr(download, "PAUSES", (1, 1, 1))
-    monkeypatch.setattr(download.time, "sleep", pauses.append)
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=pauses.append))
     server.waits = ["7200"]
     with pytest.raises(InputError, match=r"429.*pause of 7,200 s"):
         fetch()

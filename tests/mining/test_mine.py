@@ -322,6 +322,7 @@ def test_dask_gives_the_same_bytes_and_outlives_a_worker(source, out, expected, 
         script = f"mkdir '{tmp_path}/died' && kill -9 $PPID; printf done"
         kill_once = partial(subprocess.check_output, ["sh", "-c", script])
         assert list(runner.map_shards(call, [kill_once], scheduler=address)) == [b"done"]
+        cluster.wait_for_workers(2, 300)  # Closing it while it starts a worker can time out.
         mine([source], out, scheduler=address)
         assert results(out) == expected
         with pytest.raises(ValueError, match="'x'"):

@@ -35,7 +35,7 @@ def test_reads_only_a_few_shards_ahead_and_leaves_no_process():
     assert list(itertools.islice(results, 3)) == [0, -1, -2]
     results.close()
     assert next(endless) <= 3 + 2 * AHEAD
-    assert set(multiprocessing.active_children()) == before
+    assert set(multiprocessing.active_children()) <= before
 
 
 def test_a_dead_workers_shard_is_run_again(tmp_path):

@@ -58,7 +58,7 @@ def start(unnegator):
             stack.callback(stop)
             client = stack.enter_context(httpx.Client(base_url=url, timeout=300, trust_env=False))
             client.get("/health")
-            return SimpleNamespace(url=url, client=client, valve=valve, stop=stop)
+            return SimpleNamespace(url=url, client=client, valve=valve, stop=stop, models=models)
 
         yield start
 

@@ -117,6 +117,7 @@ def test_a_changed_document_is_reviewed_again_and_keeps_its_choices(service, ope
 
 def test_what_cannot_be_read_is_named(service, opened):
     page = opened(service, "document")
+    expect(page.locator("#document-status")).to_contain_text("0 edits found")
     for name, content, words in [
         ("report.docx", b"PK", "format"),
         ("old.txt", "café".encode("cp1252"), "UTF-8"),

@@ -28,6 +28,14 @@ def until(condition):
         time.sleep(0.01)
 
 
+def is_closed(client):
+    try:
+        client.get("/health")
+    except httpx.TransportError:
+        return True
+    return False
+
+
 def in_hand(service):
     return service.client.get("/health").json()["requests"]["generator"]
 
@@ -66,23 +74,28 @@ def test_requests_share_a_batch_and_analyze_answers_past_a_full_queue(start):
         replies = [pool.submit(post, "/v1/interpret", json={"id": 0, **EASY})]
         service.valve.reached.acquire()
         replies += [pool.submit(post, "/v1/interpret", json={"id": n, **EASY}) for n in range(1, 5)]
-        until(lambda: in_hand(service) == 5)
+        until(lambda: len(service.models.generator._calls) == 4)
+        assert in_hand(service) == 5
         refused = post("/v1/rewrite", json=EASY)
         assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
         assert post("/v1/analyze", json=EASY).json()["negations"][0]["cue"] == [[13, 16]]
         service.valve.release()
     assert [reply.result().json()["id"] for reply in replies] == [0, 1, 2, 3, 4]
-    assert sum(service.valve.batches) == 5 and len(service.valve.batches) <= 3
+    assert service.valve.batches == [1, 4]
     assert in_hand(service) == 0
 
 
-def test_progress_is_streamed_and_work_ends_when_the_client_leaves(service):
+def test_progress_is_streamed_and_work_ends_when_the_client_leaves(service, monkeypatch):
+    tickets, borrow = [], service.models.borrow
+    monkeypatch.setattr(service.models, "borrow", lambda t, *a: tickets.append(t) or borrow(t, *a))
     service.valve.interpreter = SILENT
     service.valve.hold()
     service.valve.release(1)
     body = {"text": "It is not known. " * 64}
     with service.client.stream("POST", "/v1/interpret", json=body, headers=LINES) as reply:
         assert {"done": 16, "total": 64} in map(json.loads, reply.iter_lines())
+        until(lambda: len(service.valve.batches) == 2)
+    until(lambda: tickets[0].cancelled)
     assert in_hand(service) == 1
     service.valve.release()
     until(lambda: in_hand(service) == 0)
@@ -208,10 +221,10 @@ def test_the_command_serves_quietly_until_ctrl_c():
             long = {"text": "The lift is not known. " * 200}
             with client.stream("POST", "/v1/interpret", json=long, headers=LINES) as stream:
                 lines = stream.iter_lines()
-                for _ in range(2):
-                    next(lines)
-                    process.send_signal(signal.SIGINT)
-                    time.sleep(0.2)  # Two signals at once would arrive as one.
+                next(lines)
+                process.send_signal(signal.SIGINT)
+                until(lambda: is_closed(client))  # Two signals at once would arrive as one.
+                process.send_signal(signal.SIGINT)
                 *_, line = lines
             printed = "".join(process.communicate())
         finally:

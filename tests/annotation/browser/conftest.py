@@ -6,6 +6,23 @@ from playwright.sync_api import expect
 from unnegate.annotation.intake import add_records
 from unnegate.annotation.offline import export_answers
 
+#: The desk fetches its counts in the background, and they show buttons and move the focus.
+WATCH_COUNTS = """{
+  const real = fetch;
+  window.counting = 0;
+  window.fetch = async (path, options) => {
+    if (!path.startsWith("counts")) return real(path, options);
+    counting++;
+    try {
+      const response = await real(path, options);
+      const body = await response.json();
+      return Object.assign(response, { json: async () => body });
+    } finally {
+      counting--;
+    }
+  };
+}"""
+
 
 class Desk:
     """A labeller's page. Each action waits until the desk takes answers again."""
@@ -19,8 +36,8 @@ class Desk:
 
     def ready(self):
         """Wait for the server, and wind the clock past the pause for reading a new item."""
-        answered = "() => document.querySelector('main[aria-busy] #judging:not([inert])')"
-        self.page.wait_for_function(answered)
+        answered = "document.querySelector('main[aria-busy] #judging:not([inert])')"
+        self.page.wait_for_function(f"() => {answered} && !counting")
         if self["main"].get_attribute("aria-busy") == "true":
             self.page.clock.run_for(400)
         expect(self["main"]).to_have_attribute("aria-busy", "false")
@@ -58,6 +75,7 @@ def server(project, serve):
 @pytest.fixture
 def desk_at(context, visit):
     context.clock.install(time=0)
+    context.add_init_script(WATCH_COUNTS)
     return lambda link: Desk(visit(link))
 
 

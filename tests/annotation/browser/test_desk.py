@@ -316,6 +316,7 @@ def test_a_reload_during_a_save_shows_that_it_arrived(desk):
     expect(writer["#drafts"]).to_be_hidden()
 
 
+@pytest.mark.usefixtures("intercepting")
 def test_a_failed_first_load_can_be_tried_again(context, desk):
     context.route("**/next/*", lambda route: route.abort(), times=1)
     writer = desk()

@@ -78,19 +78,25 @@ def firefox(program, tmp_path_factory):
 
 
 def run_a_study(browser, owner_link, project, width):
+    def until(condition):
+        Wait(None, timeout=60).until(lambda _: browser.read(condition), message=condition)
+
     def wait(selector, words=""):
         node = f"document.querySelector({selector!r})"
-        condition = f"{node}?.innerText.includes({words!r}) && !document.querySelector({busy!r})"
-        Wait(None, timeout=60).until(lambda _: browser.read(condition), message=condition)
+        until(f"{node}?.innerText.includes({words!r}) && !document.querySelector({busy!r})")
         assert (browser.read("innerWidth"), browser.read(SPILLS)) == (width, [])
 
     busy = "[aria-busy=true]"
     browser.open(owner_link)
     browser.resize(width)
+    # A click misses the box if the window or the list of people above it is still changing.
+    until(f"innerWidth == {width} && !document.querySelector('#settings').inert")
     links = {}
     for name in ("writer", "judge"):
         browser.click("[name=person]")
         browser.type(f"{name}\n")
+        wait("#links", f"link of {name}")
+        until("!document.querySelector('[name=person]').value")
         wait("#people", name)
         for line in browser.read("document.querySelector('#links').innerText").splitlines():
             links |= dict(re.findall(r"link of (\w+),.*: (\S+)", line))
