@@ -65,15 +65,24 @@ def test_an_answer_to_avoid_becomes_less_likely(cache, exact, tiny_base, tmp_pat
 
 def test_a_sentence_held_out_anywhere_is_not_trained_on(labels, tmp_path):
     other = tmp_path / "other.jsonl"
-    row = {"text": "The door is not locked.", "split": "test", "interpretations": []}
+    row = {"text": "the door is  not locked.", "split": "test", "interpretations": []}
     other.write_text(json.dumps(row))
     trained = [row["text"] for row in read_splits([labels, other])["train"]]
     assert trained == ["She did not remember the code.", "Tickets are not required."]
 
 
-def test_a_malformed_label_is_named_by_its_line(labels):
-    labels.write_text(labels.read_text() + '{"text": "No.", "interpretations": "yes"}\n')
-    with pytest.raises(InputError, match="line 4"):
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"interpretations": "yes"}, "expected"),
+        ({"interpretations": [{"text": "Yes.", "correctness": 5}]}, "'correctness'"),
+        ({"interpretations": [{"text": "Yes.", "relation": "true"}]}, "'relation'"),
+        ({"interpretations": [], "split": "later"}, "'split'"),
+    ],
+)
+def test_a_malformed_label_is_named_by_its_line_and_cause(labels, fields, cause):
+    labels.write_text(labels.read_text() + json.dumps({"text": "No.", **fields}))
+    with pytest.raises(InputError, match=f"line 4: {cause}"):
         read_splits([labels])
 
 
