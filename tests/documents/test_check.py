@@ -104,6 +104,11 @@ def test_folders_are_searched_as_git_sees_them(files, monkeypatch):
     assert files() == ["a.rst", "keep.tmp.md", "sub/a.html"]
 
 
+def test_outside_a_repository_the_current_folder_is_the_top(files):
+    make({".gitignore": "build/", "docs/build/a.md": BAD, "docs/a.md": BAD})
+    assert files() == files("docs") == ["docs/a.md"]
+
+
 @pytest.mark.parametrize(
     ("name", "head"), [("unnegate.toml", ""), ("pyproject.toml", "[tool.unnegate]")]
 )
@@ -180,6 +185,7 @@ def test_patch_applies_the_diff(cli, command, name, end):
         ("check gone.md", "gone.md"),
         ("check a.json", "--format locale"),
         ("check --interactive", "--fix"),
+        ("check --fix --interactive --diff", "leave out --diff"),
         ("check --fix -", "unnegate rewrite"),
     ],
 )

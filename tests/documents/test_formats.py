@@ -52,6 +52,15 @@ READ = {
         "[//]: # (STAY)\nEDIT",
         "Set do_not_track in docs/not-found.md and #not-done. EDIT",
         "EDIT 100%% of $5 and {a} or a < b. EDIT",
+        "!!!note\n\n    EDIT\n\n???+tip\n\n    EDIT",
+        "> **Note:** EDIT\n\n> ⚠️ __Warning__\n> EDIT",
+        '<a id="a"/>\nEDIT\n\n<a name="b">EDIT',
+        "Add a <script> tag. EDIT\n\nEDIT\n\n```\n</script> STAY\n```\n\nEDIT",
+        "You must\nexport default settings. EDIT",
+        "Type \\[ or \\begin{a} here.\n\nEDIT\n\nEnd with \\] or \\end{a} here.",
+        "::: json\n\nEDIT",
+        ":::{figure} a.png\n:alt: STAY\n  STAY\nEDIT\n:::",
+        "*[API]: STAY\n\n<% STAY %>\n{::comment}\nSTAY\n{:/}\nEDIT",
     ],
     "mdx": [
         "import A from 'a'\nexport const b = () => {\n  a()\n\n  return <p>STAY</p>\n}\n\nEDIT",
@@ -59,6 +68,7 @@ READ = {
         "EDIT\n\n{/*\n\nSTAY\n\n*/}\n\nEDIT {/* STAY */}",
         '<X\n  b={{ c: () => "STAY" }}\n\n  d="STAY"\n>\n\n      EDIT\n\n</X>',
         '<Tabs>\n  <TabItem value="a">EDIT</TabItem>\n  <TabItem>\n    EDIT\n  </TabItem>\n</Tabs>',
+        "import type { A } from 'a' // STAY\n\n# A\nexport type B = 1 // STAY\n\nEDIT",
         'EDIT {"STAY"} <Icon name="STAY" />',
     ],
     "prompt": [
@@ -77,6 +87,8 @@ READ = {
         "[EDIT]\n\n* EDIT\n\n1) EDIT\n\n% EDIT",
         "    EDIT",
         "!!! Mind! EDIT\n\n::: Mind! EDIT\n\nPay $$ now. EDIT Pay $$. 5%%. EDIT 6%%.",
+        "Title\n~~~~~\n\nEDIT\n\nOther\n~~~~~\n\nEDIT",
+        "A `quoted' word. EDIT A ``quoted'' word. EDIT A `third' and a ``fourth''.",
         "EDIT\n```\nSTAY\n\nSTAY\n```\nEDIT `STAY`",
     ],
     "rst": [
@@ -90,6 +102,9 @@ READ = {
         ".. py:function:: run(a,\n      STAY)\n\n   EDIT\n\n   :param a: EDIT",
         "- EDIT\n\n  #. EDIT\n\nterm\n    EDIT\n\n.. [1] EDIT",
         ".. list-table::\n\n   * - EDIT\n     - .. note:: EDIT",
+        "(a) .. code:: py\n\n       STAY\n\n(b) .. note:: EDIT",
+        "+--------------+\n| .. code:: py |\n|              |\n|    not a     |\n+--------------+",
+        "1.\tEDIT\n\n\tEDIT\n\n.. tabs::\n\n   .. tab:: A\n\n      EDIT {# STAY #}",
         ">>> STAY\nSTAY\n\n.. _a: http://x.org/not\n.. |a| replace:: STAY\n\n\fEDIT\tEDIT",
         "Run::\n\n    .. note:: STAY\n\n    .. other:: STAY\n\n.. include:: /missing\n\nEDIT",
     ],
@@ -102,16 +117,22 @@ READ = {
         '{# STAY #}<p>{% if a < b %}<p>EDIT</p>{% endif %}<p>EDIT {{ "STAY" }}</p>',
         "{% extends 'a' %}{% block b %}EDIT{% endblock %}",
         "<p><code>a</p><p>EDIT</p>",
+        '<html translate="no"><body class="language-en"><a name="top"><p>EDIT',
+        "<p>Type <code>{{</code> here. EDIT Then <code>}}</code>.",
+        '{% highlight a %}STAY{% endhighlight %}<div class="a sourceCode">STAY</div>EDIT',
     ],
     "gettext": [
         '# STAY\nmsgctxt "STAY"\nmsgid "STAY"\nmsgstr "EDIT"\n\n#~ msgid "a"\n#~ msgstr "STAY"\n',
         'msgid ""\nmsgstr "Language: en_GB\\nNote: STAY\\n"\n\nmsgid "a"\nmsgstr ""\n"EDIT"',
+        'msgid "a"\nmsgstr "<!-- STAY --> Type <code> here. EDIT If a < b. EDIT Or c > d."',
         'msgid "STAY"\nmsgid_plural "STAY"\nmsgstr[0] "%(not)s. EDIT"\nmsgstr[1] "EDIT\\nEDIT"',
     ],
     "locale": [
         '{"STAY": "EDIT", "a": {"b": ["EDIT", 1, null]}, "c": "not_found"}',
         '{"a": "😀 \\ud83d\\ude00 \\"Hi\\" {{not}}. EDIT\\nEDIT <0>EDIT</0>"} // STAY',
-        '{"a": {"message": "EDIT", "description": "STAY"}, "b": {"description": "EDIT"}}',
+        '{"a": {"message": "EDIT", "description": "STAY"}, "b": {"message": "EDIT"}}',
+        '{"a": {"string": "EDIT", "developer_comment": "STAY"}}',
+        '{"a": "{n, plural, =0 {EDIT} other {{g, select, male {# left. EDIT} other {EDIT}}}}"}',
         '{"a": "EDIT", "@a": {"description": "STAY"}, "_comment": "STAY"}',
         '{"a___DESCRIPTION": "STAY", "commentBox": "EDIT"}',
     ],
@@ -124,6 +145,22 @@ SKIPPED = [
     ("markdown", f"{DEEP}{'  ' * 70}- STAY\n- EDIT\n\nEDIT", "too deep"),
     ("markdown", "EDIT\n\n<!--\n\nSTAY", "never closed"),
     ("markdown", "EDIT\n\nif a is not None:\n  run()", "may be code"),
+    ("markdown", "Title: STAY\nDate: 2020\n\nEDIT", "front matter"),
+    ("markdown", "---\nSTAY\n\n---\n\nEDIT", "front matter"),
+    ("markdown", "Open with { to start. STAY Close with }.\n\nEDIT", "braces"),
+    ("markdown", "A\n\n    <!-- a\n\nSTAY\n\n    -->\n\nEDIT", "leaves a mark open"),
+    ("markdown", "1. Run:\n   ```sh\nSTAY\n   ```\n2. EDIT\n\nEDIT", "may be code"),
+    ("markdown", "{{< note >}}\nEDIT\n\n    STAY\n{{< /note >}}", "may be code"),
+    ("markdown", "A list.\n\n    - STAY", "may be code"),
+    ("markdown", '{{% tab lang="sh" %}}\nSTAY\n{{% /tab %}}\nEDIT', "shortcode 'tab'"),
+    ("markdown", "{{% code-toggle %}}\nSTAY\n{{% /code-toggle %}}", "shortcode"),
+    ("markdown", "{{< a >}}\nSTAY\n{{< a >}}b{{< /a >}}\nSTAY\n{{< /a >}}", "shortcode"),
+    ("markdown", "{% raw %}\nSTAY\n{% endraw %}", "shortcode 'raw'"),
+    ("markdown", '<div class="mermaid"><div>a</div>\n\nSTAY\n</div>\n\nEDIT', "<div>"),
+    ("markdown", "\\begin{itemize}\nSTAY\n\\end{itemize}", "LaTeX"),
+    ("prompt", "<sql>\nSTAY\n</sql>", "<sql>"),
+    ("prompt", "EDIT\n\n    STAY", "may be code"),
+    ("rst", "Run::\n   STAY\n\nEDIT", "may be code"),
     ("prompt", "<example>\nSTAY\n</example>\nEDIT", "<example>"),
     ("prompt", "<style>STAY</style>", "<style>"),
     ("prompt", '<a xmlns="b">STAY</a>', "no prompt"),
@@ -133,7 +170,10 @@ SKIPPED = [
     ("rst", "+---+\n| STAY |\n+---+\n\nEDIT", "unclear"),
     ("html", "EDIT<!-- STAY", "never closed"),
     ("html", '<p translate="no">STAY</p>EDIT', "literal"),
-    ("locale", '{"a": "{n, plural, one {STAY} other {STAY}}", "b": "EDIT"}', "plural"),
+    ("html", "{% block js %}\n// STAY\nrun();\n{% endblock %}<p>EDIT", "may be code"),
+    ("html", '<div class="highlight-box"><p>STAY</p></div>EDIT', "literal"),
+    ("locale", '{"a": "Go {n, plural, one {STAY} other {STAY}}", "b": "EDIT"}', "plural"),
+    ("locale", '{"a": {"message": "EDIT", "description": "STAY"}, "b": "EDIT"}', "translators"),
     ("locale", '{"text": "STAY"}\n{"text": "STAY"}', "may be data"),
 ]
 LEFT = [
@@ -154,7 +194,10 @@ LEFT = [
     ("html", "It is <b>not</b> safe.", "markup"),
     ("gettext", 'msgid "STAY"\nmsgstr ""', "key"),
     ("gettext", 'msgid ""\nmsgstr "Language: fr\\n"\nmsgid "STAY"\nmsgstr "STAY"', "key"),
+    ("gettext", 'msgid ""\nmsgstr "Language: \\n"\nmsgid "STAY"\nmsgstr "No es seguro."', "key"),
+    ("text", "He said `STAY' twice.", "quotation"),
     ("locale", '{"a": "It is not {value}."}', "code"),
+    ("locale", '{"a": "It is not <color/> safe."}', ""),
     ("locale", '{"a": "It is not\\nsafe."}', ""),
 ]
 SWITCHED = {
@@ -168,6 +211,12 @@ SWITCHED = {
     "locale": '{"a": "EDIT",\n// unnegate off\n"b": "STAY", /* unnegate on */ "c": "EDIT"}',
 }
 LEFT += [(format, document, "unnegate is off") for format, document in SWITCHED.items()]
+LEFT += [
+    (format, f"EDIT\n\n{comment.replace('§', 'unnegate off')}\n\nSTAY", "unnegate is off")
+    for format in ("markdown", "html")
+    for comment in ("{% comment %}§{% endcomment %}", "{{/* § */}}", "{{!-- § --}}", "<%# § %>")
+]
+LEFT += [("rst", ".. unnegate off\n\nSTAY\n\n- a\n  .. unnegate on\n\nEDIT", "unnegate is off")]
 
 
 def short(value):
@@ -227,6 +276,18 @@ def test_a_comment_in_code_switches_nothing_off(rewrite):
     assert rewrite(f"{shown}It is not safe.").text == f"{shown}It is unsafe."
 
 
+@pytest.mark.parametrize("format", ["html", "markdown"])
+def test_the_words_next_to_a_condition_are_read(rewrite, format):
+    document = "{% if a %}Read on{% else %}No new mail{% endif %}"
+    assert "{% else %}Your new mail is absent{% endif %}" in rewrite(document, format=format).text
+    document = "It is {% if a %}not{% endif %} safe."
+    assert [each.cue for each in rewrite(document, format=format).left] == ["not"]
+
+
+def test_a_comment_in_a_literal_block_switches_nothing_off(run):
+    run("rst", "Write::\n\n   .. unnegate off\n\nEDIT")
+
+
 @pytest.mark.parametrize(
     ("format", "document"), [("locale", '{"a":\n"b" "c"}'), ("gettext", 'msgid "a"\nmsgstr "b')]
 )
@@ -247,7 +308,12 @@ def test_a_malformed_document_is_refused_with_its_line(rewrite, format, document
         ("lib/app_de.arb", None),
         ("locales/fr.json", None),
         ("_locales/de/messages.json", None),
-        ("package.json", None),
+        ("locales/es-419.json", None),
+        ("locales/fil.json", None),
+        ("i18n/app.pt_BR.json", None),
+        ("i18n/en/theme/navbar.json", "locale"),
+        ("src/strings.json", "locale"),
+        ("docs/en/package.json", None),
         ("prompts/agent.xml", "prompt"),
         ("pom.xml", None),
     ],

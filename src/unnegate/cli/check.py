@@ -58,6 +58,8 @@ def check(
         raise InputError("choose one of --json, --github and --diff")
     if interactive and not fix:
         raise InputError("--interactive asks which edits to apply: add --fix")
+    if interactive and diff:
+        raise InputError("--interactive shows each edit itself: leave out --diff")
     if everything and diff:
         raise InputError("a diff holds only edits: leave out --all or --diff")
     finder = Finder(format, encoding)

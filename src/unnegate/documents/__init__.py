@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
+from itertools import pairwise
 from pathlib import PurePath
 
 from unnegate.documents.parts import Malformed, Part, Passage
@@ -29,7 +30,13 @@ SUFFIXES = {suffix: name for name, suffixes in FORMATS.items() for suffix in suf
 _ENGLISH = re.compile(r"(?:^|[._-])en(?:[_-][a-z]{2})?$|^english$")
 _STRINGS = {"messages", "strings", "translation", "translations", "locale", "i18n"}
 _LOCALES = {"locale", "locales", "_locales", "i18n", "l10n", "lang", "translations"}
-_LANGUAGE = re.compile(r"(?!ui$)[a-z]{2}(?:[_-][a-z]{2,4})?")
+#: A language as a name, or at the end of one: fr, fil, es-419, zh-hans-cn, app.de, messages_pt_br.
+_LANGUAGE = re.compile(
+    r"(?:.*[._-](?!ui$)[a-z]{2}|(?!(?:ui|api|app|cli|faq|lib|nav|src|web)$)[a-z]{2,3})"
+    r"(?:[_-](?:[a-z]{2}|\d{3}|han[st]|latn|cyrl))*"
+)
+#: Files that describe a package or configure a tool, wherever they lie.
+_TOOLS = {"package", "package-lock", "composer", "tsconfig", "manifest", "_category_"}
 
 
 def format_of(path: PurePath) -> str | None:
@@ -40,7 +47,11 @@ def format_of(path: PurePath) -> str | None:
     name = PurePath(path.name.lower().removesuffix(".gz"))
     near = [name.stem, *(folder.name.lower() for folder in path.parents[:2])]
     if name.suffix in (".json", ".jsonc"):
-        if _ENGLISH.search(name.stem) or any(map(_ENGLISH.match, near[1:2])):
+        if name.stem in _TOOLS:
+            return None
+        folders = pairwise(part.lower() for part in path.parts[:-1])
+        below = any(outer in _LOCALES and _ENGLISH.match(inner) for outer, inner in folders)
+        if below or _ENGLISH.search(name.stem) or any(map(_ENGLISH.match, near[1:2])):
             return "locale"
         strings = name.stem in _STRINGS or not _LOCALES.isdisjoint(near[1:])
         return "locale" if strings and not any(map(_LANGUAGE.fullmatch, near[:2])) else None

@@ -5,37 +5,39 @@ marks of the same length.
 """
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
 from unnegate.documents import names
-from unnegate.documents.parts import QUOTATION, Comment, Skipped
+from unnegate.documents.parts import MAYBE_CODE, QUOTATION, Comment, Skipped
+from unnegate.documents.scanning import BLANK, TAG, Scanner
 from unnegate.records import Span
 
 #: Markup within a sentence, code within a sentence, a forced line break, the edge of a paragraph,
 #: and a block of code.
 UNSEEN, NAME, NEWLINE, EDGE, BLOCK = "\x01", "\x02", "\x05", "\x03", "\x04"
+#: A template tag that prints nothing itself, and so parts words as a line break does.
+CONDITION = re.compile(r"\{%[-+ ]*+(?:(?:end|el|els)?(?:if|for\b|unless)|else|empty)")
 _MARGIN = r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)*+"
-_TAG = r"[A-Za-z][\w.-]*+(?::[A-Za-z][\w.-]*+)?(?=[\s>]|/>)"
 _OPENING = re.compile(
     rf"""(?=[<{{%$\\`]|^)(?:
       {_MARGIN}(?: (?P<fence>`{{3,}}+(?![^\n]*`)|~{{3,}}+) | (?P<colons>:{{3,}}+|/{{3,}}+(?=\s|\Z))
-        | (?P<box>(?:!!!|\?\?\?\+?|===[!+]?)[ ]++(?=[\w"]))
-        | (?P<definition>\[(?://|comment)\]:[ ](?:\#|<>).*+) )
-    | ^(?P<script>import[ ]++(?:['"{{*]|[\w$]++(?:,[ ]*[{{*]|[ ]++from[ ]++['"]))
-        | export[ ]++(?:[{{*]|(?:const|let|var|function|default|async|class)\b))
-    | (?P<comment><!--|\{{[ ]*+/\*|\{{\#(?![\w-]++[ }}])|\{{\{{-?[ ]*+(?:/\*|!--)|%%)
+        | (?P<box>(?:!!!|\?\?\?\+?|===[!+]?)[ ]*+(?=[\w"]))
+        | (?P<definition>(?:\[(?://|comment)\]:[ ](?:\#|<>)|\*\[[^]\n]++\]:).*+) )
+    | ^(?P<script>import[ ]++(?:type[ ]++)?(?:['"{{*]|[\w$]++(?:,[ ]*[{{*]|[ ]++from[ ]++['"]))
+        | export[ ]++(?:[{{*]|(?:const|let|var|function|default|async|class|type|interface)\b))
+    | (?P<comment><!--|\{{\s*+/\*|\{{\#(?![\w-]++[ }}])|\{{\{{-?[ ]*+(?:/\*|!--)|%%|\{{::comment)
     | (?P<formula>\$\$|\\begin\{{[\w*]++\}}|\\\[(?=\s))
     | (?P<shortcode>\{{\{{[<%]|\{{%) | (?P<brace>\{{)
-    | (?P<tag></?{_TAG}) | (?P<data><!\[CDATA\[|<\?\w|<!DOCTYPE)
+    | (?P<tag></?{TAG}) | (?P<data><!\[CDATA\[|<\?(?:xml|php|=)|<%|<!DOCTYPE)
     | \\. | (?<!`)(?P<ticks>`++)
         (?:[^\n]|\n(?![ \t>]*+(?:\n|```|~~~))){{1,2000}}?(?<!`)(?P=ticks)(?!`))
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_CLOSERS = {"<!": "-->", "{#": r"#\}", "%%": "%%", "<![": r"\]\]>", "<?": r"\?>", "<!D": ">"}
+_CLOSERS = {"<!": "-->", "{#": r"#\}", "%%": "%%", "{:": r"\{:/\w*+\}"}
+_CLOSERS |= {"<![": r"\]\]>", "<?": r"\?>", "<%": "%>", "<!D": ">"}
+_MATHS = re.compile(r"\\\[|align|equation|eqn|gather|multline|split|array|matrix|cases|math")
 #: A mark pairs only with the next of its kind, and a formula holds no code, nor an empty line
 #: unless its $$ stands alone.
 _DOLLARS = re.compile(
@@ -47,16 +49,18 @@ _SHORTCODE = re.compile(
     r"(?:(?!\{\{[<%]|\{%).){0,2000}?(?:[>%]\}\}|%\})",
     re.DOTALL,
 )
-_NAMED = re.compile(rf"<(/?)({_TAG})|\{{(?:\{{[<%]|%[-+]?)\s*+(/\s*+|end)?([\w./-]++)")
-_IN_TAG = re.compile(r"""=\s*+(?:"[^"]{0,5000}+"|'[^']{0,5000}+')|[{<>]|\n[ \t]*+\n""")
 _IN_SCRIPT = re.compile(r"`[^`]{0,20000}+`|[({\[]|\n(?=[ \t]*+\n)|\Z")
 _DIRECTIVE = re.compile(r"[ \t]*+(?:\{(?P<myst>[\w:-]++)\}|\{[^\n}]*+\}|(?P<name>[\w.-]*+))")
-_OPTIONS = re.compile(r"(?:\n[ \t]*+---\n(?:.++\n)*?[ \t]*+---$|(?:\n[ \t]*+:[\w-]++:.*+)*+)", re.M)
+_OPTIONS = re.compile(
+    r"\n[ \t]*+---\n(?:.++\n)*?[ \t]*+---$|(?:\n([ \t]*+):[\w-]++:.*+(?:\n\1[ \t]++\S.*+)*+|)*+",
+    re.MULTILINE,
+)
+_NAMES_A_LANGUAGE = re.compile(r"\s(?:code|codelang|lang|language)=")
+_WORDS = re.compile(r"\{ ?\w++[.,]? \w")
+_PUNCTUATED_AS_CODE = re.compile(r"""[={(\[*/;'"]""")
+_INDENTED_CONTENT = re.compile(r"(?:[ \t]*+\n)++([ \t]*+)")
 _BOX_TITLE = re.compile(r'(?P<kind>[\w-]*+)(?:[\w -]*+"(?P<quoted>.+)"|(?P<bare>.*+))')
-_BLANK = re.compile(r"\n[ \t>]*+\n")
 _QUOTED = re.compile(r"[ \t]*+>")
-_LINE_START = re.compile(r"(?:\A|\n)[ \t>]*+\Z")
-_LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
 
 
 class _Tag(NamedTuple):
@@ -65,24 +69,33 @@ class _Tag(NamedTuple):
     end: int
 
 
-class Embedded:
+class Container(NamedTuple):
+    """The content of an element or shortcode that holds paragraphs."""
+
+    start: int
+    end: int
+    is_html: bool
+    indents: bool
+    """Its first line is set in from its tag, so an indent within it is only layout."""
+
+
+class Embedded(Scanner):
     """The result of one pass over a text, from ``start`` on.
 
     In ``plain`` text fences are masked too, and the marks of Markdown's dialects mean nothing.
     """
 
     def __init__(self, text: str, start: int = 0, plain: bool = False) -> None:
-        self.text, self._plain = text, plain
+        super().__init__(text)
+        self._plain = plain
         self.notes: list[Skipped | Comment] = []
         self.locks: list[tuple[int, int, str]] = []
         self.titles: list[Span] = []
         self.boxes: list[int] = []
         """Where each box opens whose content is indented, as after ``!!! note``."""
-        self.containers: list[tuple[int, int, bool]] = []
-        """Each element that holds paragraphs, and whether HTML knows its name."""
-        self._masks = [(0, start, BLOCK)]
+        self.containers: list[Container] = []
+        self.masks = [(0, start, BLOCK)]
         self._open: dict[str, list[_Tag]] = defaultdict(list)
-        self._missing: set[str] = set()
         self._ends: dict[int, int] = {}
         while match := _OPENING.search(text, start):
             kind = match.lastgroup or "ticks"
@@ -96,7 +109,7 @@ class Embedded:
     def masked(self) -> str:
         """Return the text with a mark in place of each embedded character. Lines stay lines."""
         pieces, done = list[str](), 0
-        for start, end, mark in sorted(self._masks):
+        for start, end, mark in sorted(self.masks):
             lines = self.text[max(start, done) : end].split("\n")
             quoted = lines[1:] and _QUOTED.match(self.text, self.text.rfind("\n", 0, start) + 1)
             for number, line in enumerate(lines):
@@ -111,9 +124,11 @@ class Embedded:
     def _fence(self, start: int, end: int) -> int | None:
         if end in self._ends:
             return self._mask(start, end, EDGE)
-        column = start - self.text.rfind("\n", 0, start) - 1
-        closing = self._closing_line(start, end, column + 3)
-        name = self._match(_DIRECTIVE, end)["myst"]
+        if self._plain and end - start > 3 and self.ends_line(end):
+            return None  # A rule, or the line under a title.
+        column = self.column(start)
+        closing = self.closing_line(start, end, column + 3)
+        name = self.match(_DIRECTIVE, end)["myst"]
         if name and names.holds_prose(name):
             if closing:
                 self._ends[closing] = start
@@ -122,13 +137,24 @@ class Embedded:
             return self._rest(start) if self._plain else None
         if name and not names.holds_code(name) and name not in ("r", "julia", "ojs"):
             self.notes.append(Skipped(start, closing, f"the content of the directive '{name}'"))
+        elif self._plain and self.text[start] == "~":
+            self.notes.append(Skipped(start, closing, MAYBE_CODE))
+        elif self._juts_out(start, closing, column):
+            return self._skip(start, closing, MAYBE_CODE)
         return self._mask(start, closing, BLOCK) if self._plain else closing
 
+    def _juts_out(self, start: int, end: int, column: int) -> bool:
+        """Tell a fence in a list whose lines start further left, which CommonMark cuts short."""
+        *lines, last = self.text[start:end].split("\n")[1:]
+        is_level = len(last) - len(last.lstrip()) == column
+        return is_level and any(line[:column].strip() for line in lines)
+
     def _colons(self, start: int, end: int) -> int | None:
-        opening = self._match(_DIRECTIVE, end)
+        opening = self.match(_DIRECTIVE, end)
         name = opening["myst"] or opening["name"] or ""
-        closing = self._closing_line(start, end, 40) if name.lower() not in names.NOTES else None
-        if names.holds_code(name) and "." not in name:
+        closing = self.closing_line(start, end, 40) if name.lower() not in names.NOTES else None
+        # With no end, "::: json" is how mkdocstrings names a module.
+        if names.holds_code(name) and "." not in name and (closing or opening["myst"]):
             return self._mask(start, closing, BLOCK) if closing else self._rest(start)
         if opening["myst"] and not names.holds_prose(name):
             reason = f"the content of the directive '{name}'"
@@ -137,55 +163,60 @@ class Embedded:
 
     def _directive(self, start: int, end: int, closing: int | None) -> int:
         """Mask the first line and the options of a box whose content is prose."""
-        opening, line_end = self._match(_DIRECTIVE, end), self._line_end(end)
+        opening, line_end = self.match(_DIRECTIVE, end), self.line_end(end)
         name = (opening["myst"] or opening["name"] or "").lower()
         if closing and name in names.LOCKS:
             self.locks.append((start, closing, names.LOCKS[name]))
         if opening["myst"] in names.NOTES and self.text[opening.end() : line_end].strip():
             return self._mask(start, opening.end(), EDGE)
         self.titles.append((opening.end(), line_end))
-        end = self._match(_OPTIONS, line_end).end() if opening["myst"] else line_end
+        end = self.match(_OPTIONS, line_end).end() if opening["myst"] else line_end
         return self._mask(start, end, EDGE)
 
     def _box(self, start: int, end: int) -> int | None:
-        line_end = self._line_end(end)
-        title = self._match(_BOX_TITLE, end)
+        line_end = self.line_end(end)
+        title = self.match(_BOX_TITLE, end)
         if self.text[start] == "=" and not title["quoted"]:
             return None
         self.boxes.append(start)
         self.titles.append(title.span("quoted" if title["quoted"] else "bare"))
         if title["kind"] in ("quote", "cite"):
-            indent = start - self.text.rfind("\n", 0, start)
+            indent = self.column(start) + 1
             body = re.compile(rf"(?:\n[ \t]*+(?=\n)|\n(?:\t|[ ]{{{indent}}}).*+)*+")
-            self.locks.append((start, self._match(body, line_end).end(), QUOTATION))
+            self.locks.append((start, self.match(body, line_end).end(), QUOTATION))
         return self._mask(start, line_end, EDGE)
 
     def _definition(self, start: int, end: int) -> int:
         self.notes.append(Comment(start, end))
         return self._mask(start, end, EDGE)
 
-    def _script(self, start: int, end: int) -> int:
+    def _script(self, start: int, end: int) -> int | None:
         """An MDX import or export runs to the first empty line outside its brackets."""
+        if not _PUNCTUATED_AS_CODE.search(self.text, start, self.line_end(end)):
+            return None  # A wrapped line of prose may start with "export default settings".
         end = start
         while (found := _IN_SCRIPT.search(self.text, end)) and found[0].strip():
-            end = self._pairs.get(found.start(), found.end())
-        return self._mask(start, found.start() if found else end, BLOCK)
+            end = self.brackets.get(found.start(), found.end())
+        end = found.start() if found else end
+        return self._skip(start, end, MAYBE_CODE) if self._plain else self._mask(start, end, BLOCK)
 
     def _comment(self, start: int, end: int) -> int | None:
         closer = _CLOSERS.get(self.text[start : start + 2], r"(?:\*/|--)\s*+-?\}\}?")
-        closing = self._find(closer, end)
+        closing = self.find(closer, end)
         if not closing:
-            return self._rest(start) if self._starts_line(start) else None
+            return self._rest(start) if self.starts_line(start) else None
         self.notes.append(Comment(start, closing))
-        if closer == "%%" and not self._starts_line(start) and self._spreads(start, closing):
+        if closer == "%%" and not self.starts_line(start) and self.spreads(start, closing):
             return self._skip(start, closing, "text between %% marks, which may be a comment")
         return self._hide(start, closing, UNSEEN, EDGE)
 
     def _data(self, start: int, end: int) -> int | None:
         opening = self.text[start : start + 3]
-        closing = self._find(_CLOSERS.get(opening) or _CLOSERS[opening[:2]], end)
+        closing = self.find(_CLOSERS.get(opening) or _CLOSERS[opening[:2]], end)
         if closing and opening == "<![":
             return self._skip(start, closing, "a CDATA section")
+        if closing and opening in ("<%#", "<%-"):
+            self.notes.append(Comment(start, closing))
         return closing and self._hide(start, closing)
 
     def _formula(self, start: int, end: int) -> int | None:
@@ -194,16 +225,20 @@ class Embedded:
             found = _DOLLARS.match(self.text, start)
             return found and self._hide(start, found.end())
         closer = r"\]" if opening == r"\[" else opening.replace("begin", "end", 1)
-        closing = self._find(re.escape(closer), end)
-        return closing and self._hide(start, closing)
+        closing = self.find(re.escape(closer), end)
+        if not closing or (not self.starts_line(start) and self.spreads(start, closing)):
+            return None
+        if not _MATHS.search(opening):
+            return self._skip(start, closing, "a LaTeX environment")
+        return self._hide(start, closing)
 
     def _brace(self, start: int, end: int) -> int | None:
-        closing = self._pairs.get(start)
-        if not closing or (not self._starts_line(start) and self._spreads(start, closing)):
+        closing = self.brackets.get(start)
+        if not closing or (not self.starts_line(start) and self.spreads(start, closing)):
             return None
-        if self._alone(start, closing) and self.text.find("\n", start, closing) >= 0:
-            return self._skip(start, closing, "a block in braces")
-        return self._mask(start, closing, BLOCK if self._spreads(start, closing) else NAME)
+        if self.text.find("\n", start, closing) >= 0 or _WORDS.match(self.text, start):
+            return self._skip(start, closing, "text in braces")
+        return self._mask(start, closing, NAME)
 
     def _shortcode(self, start: int, end: int) -> int | None:
         """Hugo's ``{{< name >}}`` and ``{{% name %}}``, and ``{% name %}`` of Liquid and Jinja."""
@@ -213,21 +248,30 @@ class Embedded:
         name, end, opening = found["name"], found.end(), self.text[start : start + 3]
         if end in self._ends:
             return self._mask(start, end, EDGE)
-        closer = None if found["closing"] else self._closer("{" + name, end)
+        closer = self.closers.get(start)
         closing = _SHORTCODE.match(self.text, closer) if closer else None
-        if closing and names.holds_code(name):
+        mark = NEWLINE if CONDITION.match(found[0]) else NAME
+        if not closing:
+            return self._hide(start, end, mark, EDGE)
+        if name == "comment":
+            self.notes.append(Comment(start, closing.end()))
+            return self._hide(start, closing.end(), UNSEEN, EDGE)
+        if names.is_code(name):
             return self._hide(start, closing.end())
-        if closing and (names.holds_prose(name) or opening == "{{%"):
+        # In some themes of Hugo, a {{< tab >}} holds code unless it says otherwise.
+        in_doubt = names.hints_at_code(name) or bool(_NAMES_A_LANGUAGE.search(found[0]))
+        in_doubt = in_doubt or (opening, name) == ("{{<", "tab")
+        if not in_doubt and (names.holds_prose(name) or opening == "{{%"):
             self._ends[closing.end()] = start
             self._contain(_Tag(name, start, end), closing.end())
             return self._mask(start, end, EDGE)
-        if closing and (opening == "{{<" or name in ("capture", "set", "filter")):
+        if in_doubt or opening == "{{<" or name in ("capture", "set", "filter"):
             return self._skip(start, closing.end(), f"the content of the shortcode '{name}'")
-        return self._hide(start, end, NAME, EDGE)
+        return self._hide(start, end, mark, EDGE)
 
     def _tag(self, start: int, end: int) -> int | None:
         name = self.text[start:end].lstrip("</")
-        tag_end = self._tag_end(end, is_component=name[0].isupper() and self._starts_line(start))
+        tag_end = self.tag_end(end, is_component=name[0].isupper() and self.starts_line(start))
         if tag_end is None:
             return None
         tag, opened = _Tag(name, start, tag_end), self._open[name.lower()]
@@ -235,27 +279,39 @@ class Embedded:
             self._paired(opened.pop(), tag) if opened else self._unpaired(tag)
         elif self.text[tag_end - 2] == "/" or name.lower() in ("br", "img", "hr", "wbr"):
             self._unpaired(tag)
-        elif (code := names.holds_code(name)) or names.holds_sample(name):
-            closer = self._closer("<" + name, tag_end)
-            closing = closer and self._tag_end(closer + 2)
-            # A prompt's <style> holds advice on writing, and no CSS.
-            if closing and code and (name != "style" or "{" in self.text[tag_end:closing]):
-                return self._hide(start, closing)
-            if closing:
-                return self._skip(start, closing, f"the content of <{name}>, which may be data")
-            if name.lower() in ("pre", "script", "style") and self._starts_line(start):
-                return self._rest(start)
-            opened.append(tag)
+        elif closing := self._unread(tag):
+            return closing
         else:
             opened.append(tag)
         return tag_end
+
+    def _unread(self, tag: _Tag) -> int | None:
+        """Mask an element that holds code or data, and return where it ends."""
+        name, start, end = tag
+        marked = names.marks_code(self.text[start:end])
+        if not (marked or names.holds_code(name) or names.holds_sample(name)):
+            return None
+        closer = self.closers.get(start)
+        closing = closer and self.tag_end(closer + 2)
+        if not closing:
+            is_raw = name.lower() in ("pre", "script", "style")
+            return self._rest(start) if is_raw and self.starts_line(start) else None
+        # A sentence may only speak of a tag: "Put it in <code> tags."
+        is_spoken_of = self.text[end] == " " and not self.starts_line(start)
+        if is_spoken_of and self.spreads(start, closing):
+            return None
+        # A prompt's <style> holds advice on writing, and no CSS.
+        is_advice = name == "style" and "{" not in self.text[end:closing]
+        if names.is_code(name) and not (is_spoken_of or is_advice):
+            return self._hide(start, closing)
+        return self._skip(start, closing, f"the content of <{name}>, which may be code or data")
 
     def _paired(self, opening: _Tag, closing: _Tag) -> None:
         name = opening.name.lower()
         before = self.text[opening.start - 1 : opening.start] == ">"
         after = self.text.startswith("<", closing.end)
-        whole = (before or self._starts_line(opening.start)) and (
-            after or _LINE_END.match(self.text, closing.end)
+        whole = (before or self.starts_line(opening.start)) and (
+            after or self.ends_line(closing.end)
         )
         block = name in names.BLOCK or (name not in names.INLINE and whole)
         for tag in (opening, closing):
@@ -270,25 +326,29 @@ class Embedded:
         else:
             mark = EDGE if name in names.BLOCK else UNSEEN if name in names.INLINE else NAME
             self._hide(tag.start, tag.end, mark, EDGE)
-        if name in names.LOCKS and self.text[tag.start + 1] != "/" and name != "title":
-            end = self._find(_BLANK.pattern, tag.end) if name != "blockquote" else None
-            self.locks.append((tag.end, end or len(self.text), names.LOCKS[name]))
+        source = self.text[tag.start : tag.end]
+        lock = names.lock_of(name, source)
+        if lock and source[1] != "/" and name != "title":
+            end = self.find(BLANK, tag.end) if name != "blockquote" else None
+            self.locks.append((tag.end, end or len(self.text), lock))
 
     def _contain(self, opening: _Tag, end: int) -> None:
         known = opening.name in names.BLOCK or opening.name in names.INLINE
-        self.containers.append((opening.end, end, known))
-        if lock := names.LOCKS.get(opening.name.lower()):
+        content = _INDENTED_CONTENT.match(self.text, opening.end)
+        indents = content is not None and len(content[1].expandtabs(4)) > self.column(opening.start)
+        self.containers.append(Container(opening.end, end, known, indents))
+        if lock := names.lock_of(opening.name.lower(), self.text[opening.start : opening.end]):
             self.locks.append((opening.end, end, lock))
 
     def _mask(self, start: int, end: int, mark: str) -> int:
-        self._masks.append((start, end, mark))
+        self.masks.append((start, end, mark))
         return end
 
     def _hide(self, start: int, end: int, inline: str = NAME, alone: str = BLOCK) -> int:
         """Mask what is part of a sentence in one way, and what stands alone in another."""
-        if self._spreads(start, end):
+        if self.spreads(start, end):
             return self._mask(start, end, BLOCK)
-        return self._mask(start, end, alone if self._alone(start, end) else inline)
+        return self._mask(start, end, alone if self.alone(start, end) else inline)
 
     def _skip(self, start: int, end: int, reason: str) -> int:
         self.notes.append(Skipped(start, end, reason))
@@ -297,68 +357,3 @@ class Embedded:
     def _rest(self, start: int) -> int:
         self.notes.append(Skipped(start, len(self.text), "all after a mark that is never closed"))
         return self._mask(start, len(self.text), BLOCK)
-
-    def _alone(self, start: int, end: int) -> bool:
-        return self._starts_line(start) and bool(_LINE_END.match(self.text, end))
-
-    def _starts_line(self, start: int) -> bool:
-        return bool(_LINE_START.search(self.text, max(start - 80, 0), start))
-
-    def _spreads(self, start: int, end: int) -> bool:
-        return bool(_BLANK.search(self.text, start, end))
-
-    def _line_end(self, start: int) -> int:
-        return self._match(re.compile(".*+"), start).end()
-
-    def _match(self, pattern: re.Pattern[str], start: int) -> re.Match[str]:
-        """Match a pattern that may be empty."""
-        return next(pattern.finditer(self.text, start))
-
-    def _find(self, pattern: str, start: int) -> int | None:
-        """Return where the next match ends. A search that fails is not made again."""
-        if pattern not in self._missing:
-            if found := re.compile(pattern, re.MULTILINE).search(self.text, start):
-                return found.end()
-            self._missing.add(pattern)
-        return None
-
-    def _closing_line(self, start: int, end: int, indent: int) -> int | None:
-        mark = re.escape(self.text[start])
-        pattern = rf"^[ \t>]{{0,{indent}}}{mark}{{{end - start},}}+(?=[ \t]*+$)"
-        return self._find(pattern, self._line_end(end))
-
-    def _tag_end(self, start: int, is_component: bool = False) -> int | None:
-        """Return where a tag ends. Only that of a component may hold an empty line."""
-        while found := _IN_TAG.search(self.text, start):
-            if found[0] == ">":
-                return found.end()
-            if found[0][0] not in ("={\n" if is_component else "={"):
-                break
-            start = self._pairs.get(found.start(), found.end())
-        return None
-
-    def _closer(self, key: str, start: int) -> int | None:
-        """Return where an element or shortcode closes, unless another of its name opens first."""
-        marks = self._named[key.lower()]
-        index = bisect_left(marks, (start, False))
-        return marks[index][0] if index < len(marks) and marks[index][1] else None
-
-    @cached_property
-    def _named(self) -> dict[str, list[tuple[int, bool]]]:
-        marks = defaultdict(list)
-        for found in _NAMED.finditer(self.text):
-            key = found[0][0] + (found[2] or found[4]).lower()
-            marks[key].append((found.start(), bool(found[1] or found[3])))
-        return marks
-
-    @cached_property
-    def _pairs(self) -> dict[int, int]:
-        """Where each bracket is closed."""
-        pairs: dict[int, int] = {}
-        stacks: dict[str, list[int]] = {"(": [], "[": [], "{": []}
-        for found in re.finditer(r"[][(){}]", self.text):
-            if found[0] in stacks:
-                stacks[found[0]].append(found.start())
-            elif stack := stacks["([{"[")]}".index(found[0])]]:
-                pairs[stack.pop()] = found.end()
-        return pairs

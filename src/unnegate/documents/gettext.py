@@ -15,7 +15,8 @@ _TOKEN = re.compile(
     rf"(?P<comment>#.*+)|(?P<keyword>msg(?:ctxt|id_plural|id|str))(?:\[\d++\])?\s*+"
     rf"(?P<strings>{_STRING}(?:\s*+{_STRING})*+)|\S"
 )
-_LANGUAGE = re.compile(r'(?:"|\\n)Language:[ ]*+([A-Za-z]*+)')
+_LANGUAGE = re.compile(r'(?:"|\\n)Language:[ ]*+([A-Za-z]++)')
+_ENGLISH = re.compile(r"(?i)\b(?:the|this|is|are|be|not|cannot|you|your|and|of|with|to)\b")
 _EMPTY = re.compile(r'["\s]*+')
 
 
@@ -34,8 +35,16 @@ def parts(text: str) -> Iterator[Part]:
             if not _EMPTY.fullmatch(text, start, end):
                 entries[-1][keyword == "msgstr"].append((start + 1, end - 1))
     header = "".join(text[a - 1 : b] for keys, values in entries if not keys for a, b in values)
-    language = _LANGUAGE.search(header)
-    english = not language or language[1].lower() in ("", "en", "english")
+    if language := _LANGUAGE.search(header):
+        english = language[1].lower() in ("en", "english")
+    else:
+        # Django writes catalogues whose language is blank, so the words must tell.
+        translated = [(keys, values) for keys, values in entries if keys and values]
+        counts = [
+            sum(len(_ENGLISH.findall(text, *entry[side][0])) for entry in translated)
+            for side in (0, 1)
+        ]
+        english = counts[0] <= 2 * counts[1]
     for keys, values in entries:
         editable = english and keys and values
         for span in values if editable else keys:

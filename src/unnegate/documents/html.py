@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 
 from unnegate.documents import inline, names
-from unnegate.documents.embedded import EDGE, NAME, UNSEEN
+from unnegate.documents.embedded import CONDITION, EDGE, NAME, NEWLINE, UNSEEN
+from unnegate.documents.listings import looks_like_code, words_of
 from unnegate.documents.parts import (
     BREAK,
     CODE,
+    MAYBE_CODE,
     STRUCK,
     Comment,
     Lines,
@@ -25,24 +27,32 @@ from unnegate.documents.parts import (
 _INLINE = inline.syntax(
     rf"""
       (?P<soft>{inline.SOFT}) | (?P<escape>{inline.ENTITY}) | (?P<unseen>{UNSEEN}++)
+    | (?P<hard>{NEWLINE}++)
     | (?P<code>{NAME}++ | {inline.NAMES} | \{{[^{{}}]{{0,200}}+\}} | \\\(.{{1,300}}?\\\)
         | \\\[.{{1,2000}}?\\\] | \$\$.{{1,2000}}?\$\$)
     """
 )
 #: Template code may hold angle brackets, so it is masked before the parser sees it.
 _TEMPLATE = re.compile(
-    r"""\A---\n.{0,20000}?\n---\n
-    | (?P<comment>\{\#.{0,5000}?\#\} | \{%-?[ ]*comment\b.{0,5000}?endcomment[ -]*%\})
-    | \{\{.{0,2000}?\}\} | \{%.{0,2000}?%\} | <%.{0,5000}?%> | <\?php\b.{0,20000}?(?:\?>|\Z)""",
+    r"""\A(---|\+\+\+)\n.{0,20000}?\n\1\n
+    | (?P<comment>\{\#(?![\w-]++[ ]?\{).{0,5000}?\#\} | \{\{-?[ ]*+(?:/\*|!--).{0,5000}?[/-][ ]?\}\}
+        | \{%-?[ ]*comment\b.{0,5000}?endcomment[ -]*%\} | <%(?:--|\#).{0,5000}?%>)
+    | \{%-?[ ]*highlight\b.{0,20000}?endhighlight[ -]*%\}
+    | \{\{(?:(?!</(?:code|pre|script)>).){0,2000}?\}\} | \{%(?:(?!</(?:code|pre)>).){0,2000}?%\}
+    | <%.{0,5000}?%> | <\?php\b.{0,20000}?(?:\?>|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
 #: Front matter, and the template tags that stand between sentences.
-_STRUCTURE = re.compile(r"---|\{%[- ]*+(?:end)?(?:block\w*|trans\s*-?%|extends|load|macro|include)")
+_STRUCTURE = re.compile(
+    r"---|\+\+\+|\{%[- ]*+(?:end)?(?:block\w*|trans\s*-?%|extends|load|macro|include|highlight)"
+)
 _EDGES = re.compile(f"{EDGE}++")
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source"}
 _VOID |= {"track", "wbr"}
 _INLINE_CODE = {"code", "kbd", "samp", "tt", "var", "math", "svg"}
-_CODE_CLASS = re.compile(r"(?<!\S)(?:(?:highlight|language)-\S+|code|mermaid|math|sig)(?!\S)")
+#: A class may only look like that of code, as highlight-box does.
+_IN_DOUBT = re.compile(r"<p[\s>]|\A[^>]*translate=|\A<(?:xmp|listing|plaintext)", re.IGNORECASE)
+_LITERAL = {"xmp", "listing", "plaintext"}
 _FOLLOWERS = {"ul", "ol", "dl", "pre", "table", "blockquote"}
 
 
@@ -66,7 +76,7 @@ def parts(text: str) -> Iterator[Part]:
 
 def _mask(template: re.Match[str]) -> str:
     mark = UNSEEN if template["comment"] else EDGE if _STRUCTURE.match(template[0]) else NAME
-    return mark * len(template[0])
+    return (NEWLINE if CONDITION.match(template[0]) else mark) * len(template[0])
 
 
 class _Reader(HTMLParser):
@@ -80,8 +90,10 @@ class _Reader(HTMLParser):
         self._data: int | None = None
         self._open: list[str] = []
         self._counts: Counter[str] = Counter()
-        self._unread: tuple[int, int, str | None] | None = None
-        """The depth and offset of an element that is not read, and why if that is in doubt."""
+        self._locks: dict[str, int] = {}
+        """The depth of the outermost open element that gives each lock."""
+        self._unread: tuple[int, int] | None = None
+        """The depth and offset of an element that is not read."""
 
     def handle_data(self, data: str) -> None:
         if self._data is None and not self._unread:
@@ -89,8 +101,7 @@ class _Reader(HTMLParser):
 
     def handle_comment(self, data: str) -> None:
         start = self._end_data()
-        if not self._unread:
-            self.found.append(Comment(start, start + len(data) + len("<!--")))
+        self.found.append(Comment(start, start + len(data) + len("<!--")))
 
     def handle_decl(self, decl: str) -> None:
         self._end_data()
@@ -98,19 +109,17 @@ class _Reader(HTMLParser):
     handle_pi = unknown_decl = handle_decl  # type: ignore[assignment]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        start = self._end_data()
+        start, source = self._end_data(), self.get_starttag_text() or ""
         if tag == "br" and not self._unread:
-            self._runs.append(Run(start, start + len(self.get_starttag_text() or ""), "\n", BREAK))
+            self._runs.append(Run(start, start + len(source), "\n", BREAK))
         elif not _is_inline(tag) and not self._unread:
             self._end_passage(runs_on=tag in _FOLLOWERS)
         if tag in _VOID:
             return
-        if not self._unread:
-            given = dict(attrs)
-            if names.holds_code(tag) or _CODE_CLASS.search(given.get("class") or ""):
-                self._unread = len(self._open), start, None
-            elif given.get("translate") == "no" or tag in ("xmp", "listing", "plaintext"):
-                self._unread = len(self._open), start, f"<{tag}>, which is marked as literal text"
+        if names.holds_code(tag) or names.marks_code(source) or tag in _LITERAL:
+            self._unread = self._unread or (len(self._open), start)
+        if lock := names.lock_of(tag, source):
+            self._locks.setdefault(lock, len(self._open))
         self._open.append(tag)
         self._counts[tag] += 1
 
@@ -123,6 +132,7 @@ class _Reader(HTMLParser):
             self._counts[closed := self._open.pop()] -= 1
             if self._unread and self._unread[0] == len(self._open):
                 self._end_unread(self.masked.find(">", start) + 1, closed, closed == tag)
+            self._locks = {k: depth for k, depth in self._locks.items() if depth < len(self._open)}
             if closed == tag:
                 break
 
@@ -149,13 +159,15 @@ class _Reader(HTMLParser):
         return end
 
     def _add(self, runs: Iterator[Run]) -> None:
-        locks = [lock for tag, lock in names.LOCKS.items() if self._counts[tag]]
-        self._runs += locked(runs, STRUCK if STRUCK in locks else next(iter(locks), None))
+        lock = STRUCK if STRUCK in self._locks else next(iter(self._locks), None)
+        self._runs += locked(runs, lock)
 
     def _end_unread(self, end: int, tag: str, closed: bool) -> None:
-        _, start, reason = self._unread or (0, end, None)
-        if reason or not closed:
-            self.found.append(Skipped(start, end, reason or f"<{tag}>, which is never closed"))
+        _, start = self._unread or (0, end)
+        if not closed:
+            self.found.append(Skipped(start, end, f"<{tag}>, which is never closed"))
+        elif not names.is_code(tag) and _IN_DOUBT.search(self.text[start:end]):
+            self.found.append(Skipped(start, end, f"<{tag}>, which is marked as literal text"))
         if _is_inline(tag):
             self._add(iter([Run(start, end, re.sub("<[^<>]*>", "", self.text[start:end]), CODE)]))
         self._unread = None
@@ -163,7 +175,11 @@ class _Reader(HTMLParser):
     def _end_passage(self, runs_on: bool = False) -> None:
         if runs := trimmed(self._runs):
             cell = bool(self._open) and self._open[-1] in ("td", "th")
-            self.found.append(Passage(runs, cell=cell, runs_on=runs_on))
+            self.found.append(
+                Skipped(runs[0].start, runs[-1].end, MAYBE_CODE)
+                if looks_like_code(words_of(runs))
+                else Passage(runs, cell=cell, runs_on=runs_on)
+            )
         self._runs = []
 
 

@@ -1,7 +1,9 @@
 """Telling code from prose where no markup says which a block is."""
 
 import re
+from collections.abc import Iterable
 
+from unnegate.documents.parts import CODE, Run
 from unnegate.documents.plain import SENTENCE_END
 
 _CODE = re.compile(
@@ -14,6 +16,11 @@ _CODE = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+
+
+def words_of(runs: Iterable[Run]) -> str:
+    """Return a paragraph with a name in place of what is known to be code."""
+    return "".join("X" if run.lock == CODE else run.text for run in runs).strip()
 
 
 def reads_as_sentences(text: str) -> bool:

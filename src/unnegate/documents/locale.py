@@ -8,11 +8,14 @@ from tree_sitter import Language, Node, Parser
 
 from unnegate.documents.messages import message
 from unnegate.documents.parts import Comment, Malformed, Part, Skipped
+from unnegate.tokens import word_set
 
-_MESSAGES = {b'"message"', b'"defaultMessage"', b'"translation"'}
-_DESCRIBING = {b'"description"', b'"placeholders"', b'"id"', b'"context"', b'"meaning"'}
+_MESSAGES = word_set("message defaultMessage translation string")
+_DESCRIBING = word_set("""
+    description placeholders id context meaning comment comments developer_comment note notes
+    character_limit tags file start end line col""")
 #: Keys under which a file describes itself, as ``@title`` and ``title___DESCRIPTION`` do.
-_METADATA = re.compile(rb'"(?:[@$]|//|_++comment|.*__(?:description|comment)"$)', re.IGNORECASE)
+_METADATA = re.compile(r"[@$][^\d\s]|//|_++comment|.*__(?:description|comment)$", re.IGNORECASE)
 
 
 def parts(text: str) -> Iterator[Part]:
@@ -27,28 +30,41 @@ def parts(text: str) -> Iterator[Part]:
     if values not in ([], ["object"]):
         yield Skipped(0, len(text), "JSON that is not one object, and so may be data")
         return
+    # Elsewhere, as in {"error": {"message": …, "description": …}}, users may see both strings.
+    entries = (pair for top in tree.root_node.named_children for pair in _pairs(top))
+    all_have_notes = all(_is_message(pair.children[-1]) for pair in entries)
     while waiting:
         node = waiting.pop()
         if node.type == "string":
             yield from message(text, node.start_byte + 1, node.end_byte - 1)
         elif node.type == "comment":
             yield Comment(node.start_byte, node.end_byte)
+        elif node.type == "pair":
+            waiting += [] if _METADATA.match(_key(node)) else node.named_children[1:]
         else:
-            waiting += _content(node)
+            notes = _notes(node)
+            waiting += (each for each in node.named_children if each not in notes)
+            for note in () if all_have_notes else notes:
+                yield Skipped(note.start_byte, note.end_byte, "what may be a note for translators")
 
 
-def _content(node: Node) -> list[Node]:
-    """Return the children to read. Beside a ``message``, strings describe that message."""
-    children = node.named_children
-    if node.type == "pair":
-        return [] if _METADATA.match(_key(node)) else children[1:]
-    keys = {_key(each) for each in children if each.type == "pair"}
-    only = keys & _MESSAGES if keys - _MESSAGES <= _DESCRIBING else None
-    return [each for each in children if not only or each.type != "pair" or _key(each) in only]
+def _pairs(node: Node) -> list[Node]:
+    return [each for each in node.named_children if each.type == "pair"]
 
 
-def _key(pair: Node) -> bytes:
-    return pair.children[0].text or b""
+def _is_message(node: Node) -> bool:
+    """Tell an object that holds one message, and perhaps strings that describe it."""
+    keys = set(map(_key, _pairs(node)))
+    return bool(keys & _MESSAGES) and keys - _MESSAGES <= _DESCRIBING
+
+
+def _notes(node: Node) -> list[Node]:
+    pairs = _pairs(node) if _is_message(node) else []
+    return [each for each in pairs if _key(each) not in _MESSAGES]
+
+
+def _key(pair: Node) -> str:
+    return (pair.children[0].text or b"").decode()[1:-1]
 
 
 def _fault(node: Node) -> Node:

@@ -16,6 +16,7 @@ from unnegate.documents.embedded import BLOCK, EDGE, NAME, NEWLINE, UNSEEN, Embe
 from unnegate.documents.paragraphs import Paragraphs
 from unnegate.documents.parts import (
     HEADING,
+    MAYBE_CODE,
     QUOTATION,
     Comment,
     Lines,
@@ -31,6 +32,12 @@ _FRONT_MATTER = re.compile(
     r"\s*+(---|\+\+\+|;;;)\w*+[ \t]*+\n(?:(?=\S)|\s*+(?:#.*+\n\s*+)*+(?:[\w\"'.-]++ ?[:=]|\[))"
     r"(?s:.*?)^(?:\1|\.\.\.)[ \t]*+$",
     re.MULTILINE,
+)
+_KEY = re.compile(r"[:=]")
+#: MkDocs and Pelican also take front matter with no rules around it.
+_BARE_FRONT_MATTER = re.compile(
+    r"(?:title|authors?|date|summary|description|template):.*+(?:\n(?:[\w-]++:|[ ]{4}).*+)++",
+    re.IGNORECASE,
 )
 _LABEL = r"(?:\\.|`[^`]{1,200}`|[^\[\]\\]|\[[^\[\]]{0,200}\]){0,1000}+"
 _TARGET = r"(?:\((?:\\.|\"[^\"]{0,500}\"|[^()\\]|\([^()]{0,200}\)){0,2000}+\)|\[[^\[\]]{0,200}\])"
@@ -49,6 +56,9 @@ _INLINE = inline.syntax(
     """
 )
 _CALLOUT = re.compile(r"\[!(?P<kind>[\w-]++)\][+-]?(?P<title>.*+)[\s>]*+")
+_NOTE = re.compile(r"(?i)\W{0,4}?(\*\*|__)(?:note|tip|hint|important|warning|caution):?\1")
+_LIST = re.compile(r"\s*+(?:[-*+]|\d++[.)])[ \t]++[A-Z]")
+_UNINDENTED = re.compile(r"^[^\s>]", re.MULTILINE)
 _MASKED_LINE = re.compile(
     rf"^([ \t>]*+(?:(?:[-*+]|\d++[.)])[ ]++)?)[{EDGE}{BLOCK}][{EDGE}{BLOCK} \t]*+$", re.MULTILINE
 )
@@ -56,27 +66,40 @@ _MASKED_LINE = re.compile(
 _DEEPEST = 60
 
 
-def parts(text: str, indented_code: bool = True) -> Iterator[Part]:
-    """Yield the prose, and leave out front matter, code, formulas and link definitions."""
-    front = _FRONT_MATTER.match(text)
-    reader = _Reader(Paragraphs(Embedded(text, front.end() if front else 0), _INLINE))
+def parts(text: str, indented_code: bool = True, in_doubt: bool = False) -> Iterator[Part]:
+    """Yield the prose, and leave out front matter, code, formulas and link definitions.
+
+    With ``in_doubt``, a block that is code only by its indent counts as skipped.
+    """
+    front = _FRONT_MATTER.match(text) or _BARE_FRONT_MATTER.match(text)
+    embedded = Embedded(text, front.end() if front else 0)
+    reader = _Reader(Paragraphs(embedded, _INLINE), in_doubt)
     if front:
         reader.comments(*front.span(), "#")
+        if front.re is _BARE_FRONT_MATTER or not _KEY.search(front[0]):
+            yield Skipped(*front.span(), "lines that may be front matter")
     reader.read(reader.skeleton(), 0, indented_code)
     code = Spans(reader.code)
     yield from (part for part in reader.paragraphs.asides() if part.start not in code)
     yield from reader.found
+    # Indented code may hold a lone "<!--" or "{", which hides all up to the next "-->" or "}".
+    for start, end, _ in embedded.masks:
+        if start in code and (after := _UNINDENTED.search(text, start, end)):
+            yield Skipped(after.start(), end, "text after code that leaves a mark open")
 
 
 class _Reader:
     """Walks the block structure, and finds each block's place in the source."""
 
-    def __init__(self, paragraphs: Paragraphs) -> None:
+    def __init__(self, paragraphs: Paragraphs, in_doubt: bool) -> None:
         self.paragraphs, self.masked = paragraphs, paragraphs.masked
         self.lines = Lines(self.masked)
         self.found: list[Part] = []
         self.code: list[Span] = []
-        self._place = 0
+        self._place, self._in_doubt = 0, in_doubt
+        components = [each for each in paragraphs.embedded.containers if not each.is_html]
+        self._in_component = Spans(each[:2] for each in components)
+        self._in_layout = Spans(each[:2] for each in components if each.indents)
 
     def skeleton(self) -> str:
         """Return the same lines in CommonMark: a masked line is a rule, and a box a list item."""
@@ -98,26 +121,27 @@ class _Reader:
         for index, token in enumerate(tokens):
             first, last = (shift + line for line in token.map or (0, 0))
             if token.type == "blockquote_open":
-                opening = _CALLOUT.match("".join(t.content for t in tokens[index + 2 : index + 3]))
-                callout = opening and opening["kind"].lower() not in ("quote", "cite")
-                quotes.append(quotes[-1] or not callout)
+                opening = "".join(each.content for each in tokens[index + 2 : index + 3])
+                quotes.append(quotes[-1] or not _is_callout(opening))
             elif token.type == "blockquote_close":
                 quotes.pop()
             elif token.type == "myst_line_comment":
                 self.comments(*self.lines.span(first, last), "%")
             elif token.type == "too_deep":
                 self.found.append(Skipped(*self.lines.span(first, last), "a list nested too deep"))
-            elif token.type == "code_block" and self._is_content(first):
+            elif token.type == "code_block" and self._is_content(token, first):
                 self.read(token.content, first, False, quotes[-1])
             elif token.type == "code_block":
-                self.code.append(self.lines.span(first, last))
+                self.code.append(span := self.lines.span(first, last))
+                if self._in_doubt or span[0] in self._in_component or _LIST.match(token.content):
+                    self.found.append(Skipped(*span, MAYBE_CODE))
             elif token.type == "inline" and token.content.strip():
                 self._inline(token, first, _traits(tokens, index, quotes[-1]))
 
-    def _is_content(self, line: int) -> bool:
+    def _is_content(self, block: Token, line: int) -> bool:
         """Tell the indented content of an element from code. In HTML, an empty line makes code."""
         start, end = self.lines.span(line, line + 1)
-        if start in self.paragraphs.in_component:
+        if start in self._in_layout or (start in self._in_component and _LIST.match(block.content)):
             return True
         above = self.masked[slice(*self.lines.span(line - 1, line))]
         tagged = self.masked[start:end].lstrip(" \t>").startswith(EDGE)
@@ -152,6 +176,13 @@ class _Reader:
 
     def _line(self, number: int) -> Span:
         return self.lines.span(number, number + 1)
+
+
+def _is_callout(opening: str) -> bool:
+    """Tell a box that starts with ``[!TIP]`` or ``**Note:**`` from a quotation."""
+    if marked := _CALLOUT.match(opening):
+        return marked["kind"].lower() not in ("quote", "cite")
+    return bool(_NOTE.match(opening))
 
 
 def _traits(tokens: list[Token], index: int, quoted: bool) -> Passage:

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from unnegate.documents import inline
 from unnegate.documents.embedded import BLOCK, EDGE, Embedded
-from unnegate.documents.listings import looks_like_code, reads_as_sentences
+from unnegate.documents.listings import looks_like_code, reads_as_sentences, words_of
 from unnegate.documents.parts import (
-    CODE,
     HEADING,
     MAYBE_CODE,
     STRUCK,
@@ -32,7 +31,6 @@ class Paragraphs:
     def __init__(self, embedded: Embedded, syntax: re.Pattern[str]) -> None:
         self.embedded, self.syntax, self.masked = embedded, syntax, embedded.masked()
         self.in_element = Spans(each[:2] for each in embedded.containers)
-        self.in_component = Spans(each[:2] for each in embedded.containers if not each[2])
         reasons = sorted({lock for *_, lock in embedded.locks}, key=lambda r: (r != STRUCK, r))
         self._locks = {
             reason: Spans(each[:2] for each in embedded.locks if each[2] == reason)
@@ -57,7 +55,7 @@ class Paragraphs:
             found = inline.runs(self.syntax, source, first, last, self.masked)
             if not (runs := trimmed(map(self._lock, found) if self._locks else found)):
                 continue
-            text = "".join("X" if run.lock == CODE else run.text for run in runs).strip()
+            text = words_of(runs)
             if looks_like_code(text) or (indented and not reads_as_sentences(text)):
                 yield Skipped(first, last, MAYBE_CODE)
                 continue

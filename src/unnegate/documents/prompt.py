@@ -13,4 +13,4 @@ def parts(text: str) -> Iterator[Part]:
     """Yield the instructions, and leave out examples and code."""
     if _VOCABULARY.match(text):
         return iter([Skipped(0, len(text), "XML with a vocabulary of its own, which is no prompt")])
-    return markdown.parts(text)
+    return markdown.parts(text, in_doubt=True)

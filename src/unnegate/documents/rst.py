@@ -15,6 +15,7 @@ from docutils.parsers.rst import Parser, states
 from unnegate.documents import inline, names
 from unnegate.documents.parts import (
     HEADING,
+    MAYBE_CODE,
     QUOTATION,
     Comment,
     Lines,
@@ -32,17 +33,22 @@ _INLINE = inline.syntax(
     | (?P<link>(?<![\w`:])`(?!`)(?P<label>[^`<]{{1,500}}?)\s*+(?:<[^`<>]++>)?`__?)
     | (?P<code>``.{{1,2000}}?``(?!`) | (?::[\w:+.-]{{1,40}}:)?`[^`]{{1,2000}}+`(?:__?|:[\w:+.-]+:)?
         | \|[^|\s][^|]{{0,100}}+\|_{{0,2}} | (?<![\w.-])[^\W_]++(?:[.-][^\W_]++)*+__?(?!\w)
-        | {inline.NAMES} | \{{\{{.{{0,500}}?\}}\}} | \{{%.{{0,500}}?%\}})
+        | {inline.NAMES} | \{{\{{.{{0,500}}?\}}\}} | \{{[%\#].{{0,500}}?[%\#]\}})
     | (?P<unseen>[ ]?\[[\w\#*.-]{{1,40}}\]_ | \\[ ])
     | (?P<escape>\\[^\s\w])
     | (?P<emphasis>\*++)
     """
 )
+_BULLET = r"(?:[-*+]|\(?(?:[\d#]++|[A-Za-z])[.)])"
+_INDENT = re.compile(rf"[ \t]*+(?:(?:{_BULLET}|\.\.)[ \t]++)*+")
 #: Explicit markup other than a footnote or a link's target.
 _EXPLICIT = re.compile(
-    r"(?P<margin>[ ]*+(?:(?:[-*+]|[\d#]++[.)])[ ]++)*+)\.\.(?:$|[ ]++(?![\[_])"
+    rf"(?P<margin>[ ]*+(?:{_BULLET}[ ]++)*+)\.\.(?:$|[ ]++(?![\[_])"
     r"(?:(?P<name>\w[\w:.+-]*?)[ ]?::(?:[ ]++|$))?)"
 )
+#: A directive further into a line, as in the cell of a table.
+_INNER = re.compile(r"((?<![^\s|])\.\.[ ]++(?:\|[^|\n]++\|[ ]++)?\w[\w:.+-]*?[ ]?)::")
+_STAND_IN = re.compile(r"\.\. (\d++)$", re.MULTILINE)
 _OPTION = re.compile(r"[ ]*+:[\w-]++:(?:[ ]|$)")
 _VERSIONS = ("versionadded", "versionchanged", "versionremoved", "deprecated")
 _FOLLOWERS = (nodes.literal_block, nodes.Sequential, nodes.table, nodes.block_quote, nodes.comment)
@@ -62,11 +68,11 @@ def _unparsed(text: str, lineno: int, memo: Any, parent: Any) -> tuple[list[Any]
 class _Reader:
     def __init__(self, text: str) -> None:
         # Docutils ends a line at a form feed too, and widens tabs.
-        self.text, self.masked = text, re.sub(r"[\t\v\f\x1c-\x1e\x85\u2028\u2029]", " ", text)
-        self.lines = Lines(text)
+        self.masked = re.sub(r"[\t\v\f\x1c-\x1e\x85\u2028\u2029]", " ", text)
+        self.text, self.lines = text, Lines(text)
         self.shown = [
-            line[: len(line) - len(line.lstrip(" \t"))].expandtabs() + masked.lstrip(" ")
-            for line, masked in zip(text.split("\n"), self.masked.split("\n"), strict=True)
+            (indent := next(_INDENT.finditer(line))[0]).expandtabs() + rest[len(indent) :].lstrip()
+            for line, rest in zip(text.split("\n"), self.masked.split("\n"), strict=True)
         ]
         self.hidden: dict[str, tuple[int, int, str | None]] = {}
         """The lines and the name of each comment or directive that is not read, by its stand-in."""
@@ -79,25 +85,28 @@ class _Reader:
         while number < len(self.shown):
             found = _EXPLICIT.match(self.shown[number])
             number = self._disguise(number, found) if found else number + 1
-        for node in self._parse().findall(nodes.Element):
+        self.masked, shown = (_INNER.sub(r"\1:;", t) for t in (self.masked, "\n".join(self.shown)))
+        for node in self._parse(shown).findall(nodes.Element):
             self._leading |= {
                 id(a) for a, b in pairwise(node.children) if isinstance(b, _FOLLOWERS)
             }
-            if isinstance(node, nodes.comment) and node.astext() in self.hidden:
-                first, last, name = self.hidden[node.astext()]
-                start, end = self.lines.span(first, last)
-                if name is None:
-                    yield Comment(start, end)
-                elif not names.holds_code(name):
-                    yield Skipped(start, end, f"the content of the directive '{name}'")
+            if isinstance(node, nodes.literal_block):
+                for line in _STAND_IN.findall(node.astext()):
+                    self.hidden.pop(line, None)
             elif isinstance(node, nodes.system_message) and len(node) > 1 and node["level"] > 2:
                 first = node.get("line", 1) - 1
                 span = self.lines.span(first, first + node[1].astext().count("\n") + 1)
                 yield Skipped(*span, "text in unclear markup")
             elif isinstance(node, nodes.inline) and not isinstance(node.parent, nodes.field_name):
                 yield from self._passage(node)
+        for first, last, name in self.hidden.values():
+            span = self.lines.span(first, last)
+            if name is None:
+                yield Comment(*span)
+            elif not names.holds_code(name):
+                yield Skipped(*span, f"the content of the directive '{name}'")
 
-    def _parse(self) -> nodes.document:
+    def _parse(self, shown: str) -> nodes.document:
         settings = frontend.get_default_settings(Parser)
         settings.report_level = settings.halt_level = 5
         settings.line_length_limit = len(self.text) * 8 + 100
@@ -105,7 +114,7 @@ class _Reader:
         document, inliner = utils.new_document("", settings), states.Inliner()
         inliner.parse = _unparsed
         try:
-            Parser(inliner=inliner).parse("\n".join(self.shown), document)
+            Parser(inliner=inliner).parse(shown, document)
         except RecursionError:
             raise Malformed(1, "its blocks are nested too deep to read") from None
         return document
@@ -140,6 +149,9 @@ class _Reader:
         if not places:
             yield Skipped(*self.lines.span(first, first + len(lines)), "text in unclear markup")
             return
+        if any(map(_lacks_an_empty_line, _ancestors(node))):
+            yield Skipped(places[0][0], places[-1][1], MAYBE_CODE)
+            return
         runs: list[Run] = []
         for start, end in places if table else [(places[0][0], places[-1][1])]:
             runs += [Run(runs[-1].end, start, "\n")] if runs else []
@@ -166,6 +178,11 @@ class _Reader:
             places.append((at, at + len(line)))
         self._taken.update((number, end) for number, (_, end) in enumerate(places, first))
         return places
+
+
+def _lacks_an_empty_line(node: nodes.Element) -> bool:
+    """Tell code that follows its ``::`` at once, which Docutils takes for a definition."""
+    return isinstance(node, nodes.definition) and node.parent[0].astext().endswith("::")
 
 
 def _ancestors(node: nodes.Node) -> Iterator[nodes.Element]:

@@ -12,11 +12,12 @@ from unnegate.documents.embedded import NAME, NEWLINE, UNSEEN, Embedded
 from unnegate.documents.paragraphs import Paragraphs
 from unnegate.documents.parts import MAYBE_CODE, QUOTATION, Part, Passage, Skipped
 
+#: A backtick before a word opens a quotation, as in `this', and closes no code.
 _INLINE = inline.syntax(
     rf"""
       (?P<hard>{NEWLINE}++) | (?P<soft>{inline.SOFT}[ \t>]*+) | (?P<unseen>{UNSEEN}++)
-    | (?P<code>{NAME}++ | {inline.TICKS} | {inline.NAMES} | (?<=\])\([^()\s]{{1,2000}}+\)
-        | %(?:\(\w++\))?[sd]\b | \$[a-z_]\w*+)
+    | (?P<code>{NAME}++ | {inline.TICKS}(?!\w) | {inline.NAMES}
+        | (?<=\])\([^()\s]{{1,2000}}+\) | %(?:\(\w++\))?[sd]\b | \$[a-z_]\w*+)
     | (?P<strike>~~)
     """
 )

@@ -144,11 +144,10 @@ def distinct(files: Iterable[File]) -> list[File]:
 
 
 def _rules_above(folder: Path) -> _Rules:
-    """Return the rules of the folders between the top of a repository and this one."""
+    """Return the rules above a folder, up to its repository's top, or else the current folder."""
     chain = [folder, *folder.parents]
-    top = next((index for index, each in enumerate(chain) if (each / ".git").exists()), None)
-    if top is None:
-        return []
+    tops = (index for index, each in enumerate(chain) if (each / ".git").exists())
+    top = next(tops, chain.index(Path.cwd()) if Path.cwd() in chain else 0)
     rules = _rules(chain[top], ".git/info/exclude")
     rules += [rule for each in chain[top:0:-1] for rule in _rules(each, ".gitignore")]
     # Whoever names an ignored folder wants it read.

@@ -8,7 +8,8 @@ from unnegate.records import Span
 _DOUBLE = re.compile(r"""["“”„«»]|``|''""")
 # An apostrophe inside a word, or for lost letters as in 'tis and the '90s, is no quotation mark.
 _SINGLE = re.compile(
-    r"(?P<opens>(?<![\w.,!?)\]'’`])['‘](?!(?:\d\ds?|t[iw]a?s|em|til|n|s|re|ve|ll|d|m)\b)(?=[^\s']))"
+    r"(?P<opens>(?<![\w.,!?)\]'’`])['‘`]"
+    r"(?!(?:\d\ds?|t[iw]a?s|em|til|n|s|re|ve|ll|d|m)\b)(?=[^\s'`]))"
     r"|(?<![\s'])['’](?![\w'])"
 )
 

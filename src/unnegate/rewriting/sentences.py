@@ -15,7 +15,7 @@ from unnegate.rewriting.placing import Char
 from unnegate.rewriting.quotations import quotations
 
 OFF, PHRASE = "text where unnegate is off", "a phrase to keep"
-_SWITCH = re.compile(r"[\W_]*+unnegate[ :-]++(off|on)\b", re.IGNORECASE)
+_SWITCH = re.compile(r"[\W_]*+(?:comment[\W_]++)?unnegate[ :-]++(off|on)\b", re.IGNORECASE)
 _LEAD_IN = re.compile(r"(?:\S+\s+)?\S+\s*:\Z")
 _LEADS = "the words that lead into a list"
 _BROKEN = re.compile(r"\b\w++[-\xad]\n\w+")
@@ -37,8 +37,7 @@ def switched_off(document: str, parts: Sequence[Part]) -> Spans:
     """Return the text between each comment ``unnegate off`` and the next ``unnegate on``."""
     spans, end = [], len(document)
     for comment in reversed([part for part in parts if isinstance(part, Comment)]):
-        source = re.sub(r"\A\[comment\]", "", document[comment.start : comment.end])
-        if switch := _SWITCH.match(source):
+        if switch := _SWITCH.match(document, comment.start, comment.end):
             if switch[1].lower() == "on":
                 end = comment.start
             else:
