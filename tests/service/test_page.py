@@ -49,6 +49,13 @@ def test_both_views_open_with_examples_and_fit_a_phone(service, visit):
     assert fits(page)
 
 
+def test_the_list_below_a_heading_is_marked(service, opened):
+    page = opened(service)
+    service.valve.interpreter = SimpleNamespace(interpret=lambda records, *_: records)
+    page.locator("#source").fill("Excludes:\n- towels\n- linen\n\nBook today.")
+    expect(page.locator("#reading .denied")).to_have_text(["towels", "linen"])
+
+
 def test_typed_text_is_marked_in_place_and_stays_text(service, opened):
     page = opened(service)
     expect(page.locator("#text-status")).to_have_text("No negation was found.")

@@ -126,6 +126,13 @@ def test_a_bad_request_is_told_why(start, body, status, words):
     assert client.post("/v1/analyze", json=EASY).status_code == 200
 
 
+def test_headers_have_a_limit_that_bodies_do_not_count_toward(start):
+    client = start(bytes=3_000_000).client
+    assert client.post("/v1/analyze", json={"text": "", "id": "a" * 2_000_000}).status_code == 200
+    with pytest.raises(httpx.TransportError):
+        client.get("/health", headers={"Cookie": "a" * 2_000_000})
+
+
 def test_bodies_as_other_tools_write_them(service):
     for body in ('{"text": "No café.", "n": NaN}', '{"text": "No café.", "n": 1e999}'):
         for encoding in ("utf-8-sig", "utf-16"):

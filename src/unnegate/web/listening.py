@@ -4,8 +4,32 @@ import socket
 
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from unnegate.errors import InputError
+
+#: The most bytes of headers. One read from a socket is a quarter of this at most.
+_MAX_HEADERS = 1 << 20
+
+
+class _Http(HttpToolsProtocol):
+    """uvicorn's quick parser, which would itself store a header of any length."""
+
+    _since_body = 0
+
+    def data_received(self, data: bytes) -> None:
+        self._since_body += len(data)
+        super().data_received(data)
+        if self._since_body > _MAX_HEADERS:
+            self.transport.close()
+
+    def on_body(self, body: bytes) -> None:
+        self._since_body = 0
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._since_body = 0
+        super().on_message_complete()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,7 +55,13 @@ def address(host: str, listener: socket.socket) -> str:
 def server(app: ASGIApp) -> uvicorn.Server:
     """Return a server that keeps no access log, which would hold every private link."""
     config = uvicorn.Config(
-        app, log_level="warning", access_log=False, lifespan="off", ws="none", server_header=False
+        app,
+        http=_Http,
+        log_level="warning",
+        access_log=False,
+        lifespan="off",
+        ws="none",
+        server_header=False,
     )
     return uvicorn.Server(config)
 

@@ -53,7 +53,8 @@ function showReading(text, negations) {
   const characters = [...text];
   const groups = [];
   for (const negation of [...negations].sort((a, b) => a.cue[0][0] - b.cue[0][0])) {
-    const [start, end] = negation.sentence;
+    // The list below a heading is denied too, and lies past the heading's sentence.
+    const [start, end] = [negation.sentence[0], Math.max(negation.sentence[1], negation.denied.at(-1)?.[1] ?? 0)];
     if (!groups.length || start >= groups.at(-1).span[1]) groups.push({ span: [start, end], own: [] });
     groups.at(-1).span[1] = Math.max(end, groups.at(-1).span[1]);
     groups.at(-1).own.push(negation);
