@@ -11,7 +11,7 @@ from unnegate.negation.denial.concepts import is_denied
 from unnegate.negation.table import packaged_rows
 from unnegate.negation.words import word_set
 
-DEVELOPMENT = Path(__file__).parents[2] / "recipe" / "denied" / "development.jsonl"
+TEXTS = Path(__file__).parents[2] / "recipe" / "denied"
 
 #: What is denied stands in brackets.
 MARKED = """
@@ -82,6 +82,49 @@ portrait, no [glasses], red hair, soft lighting
 lake --no [boats], [tall buildings]
 It is not gluten free.
 It is not without risk.
+lasagna without [ricotta] slow cooker
+coffee maker no [plastic] stainless steel
+smart tv not [samsung] 55 inch
+hotel not [las vegas]
+no [drill] curtain rod
+no [sugar] banana bread
+no [iron deficiency]
+no [fire resistant door]
+soap without [essential oils]
+salad no [onions] [tomatoes] or [olives]
+headphones no [bluetooth], wired
+[wire] free bra
+[gluten] [dairy] [egg] free muffins
+pizza hold the [olives]
+Everything works apart from the [ice maker].
+No [A/C], heater works.
+Denies [n/v], [photophobia], tolerating diet.
+The [handrail] on the stairs is missing.
+The [cover] for the sump pump is missing.
+[Caulk] at the tub and sink is missing.
+The [room] with a bath is unavailable.
+A room with the [bath] missing.
+Paint peeling and [caulk] missing.
+Missing [shingles] and damaged flashing.
+Lack of [ventilation] causes mould.
+[Guards] were not in place.
+Not [all] outlets have covers.
+Not [far] from the beach.
+Nothing in the box is [broken].
+We do not allow guests to [smoke].
+At no point did he [lie].
+a cat without a [tail] and a dog with a bone
+Smoke alarm [working]: no
+Boiler [serviced]: no
+[Issues] with the roof: none
+[Pool]: no Spa: yes
+Spa: yes [Pool]: no
+[Elevator]: no (third floor)
+[Alcohol use]: never
+[Pets]: no. 2 bedrooms
+Any [pets]? No.
+"[wifi]": false
+Gutters: nothing to [report]
 """
 
 
@@ -142,6 +185,14 @@ It fell below zero overnight.
 Set it in a sans serif face.
 He resolved to leave the no-fly zone.
 See https://example.com/without/sugar or `lacks(x)` today.
+All of them stood apart from the crowd.
+All is well aside from the leak.
+Hold the cheese knife firmly.
+Interviewer: No, I agree.
+The answer is: no.
+Item: No. 5
+Is the roof sound? No.
+Lungs: negative
 """
 
 
@@ -190,15 +241,16 @@ def test_a_marked_concept(unnegator, text, concept, expected):
     assert is_denied(concept, text.index(concept), unnegator.analyze(text).negations) is expected
 
 
-def test_the_development_texts_stay_right(unnegator):
-    rows = [json.loads(line) for line in DEVELOPMENT.read_text("utf-8").splitlines()]
+@pytest.mark.parametrize(("name", "share"), [("development", 0.99), ("hard", 0.95)])
+def test_the_development_texts_stay_right(unnegator, name, share):
+    rows = [json.loads(line) for line in (TEXTS / f"{name}.jsonl").read_text("utf-8").splitlines()]
     verdicts = [
         is_denied(record.text[start:end], start, record.negations) == (label == "absent")
         for record in unnegator.pipe(rows, interpret=False)
         for label in ("absent", "present")
         for start, end in record.extra[label]
     ]
-    assert sum(verdicts) / len(verdicts) > 0.99
+    assert sum(verdicts) / len(verdicts) > share
 
 
 WORDS = [
@@ -206,7 +258,7 @@ WORDS = [
     *sorted(
         word_set("""no not never none the a any pool rash pets is are be to of in and or but
     such as including
-    has do free non included that , , . : - / ( ) " <b> </b> <br> &amp; &#39; İ \u200b""")
+    has do free non included that ? , , . : - / ( ) " <b> </b> <br> &amp; &#39; İ \u200b""")
     ),
 ]
 

@@ -25,6 +25,7 @@ def found(record):
         ({"un-": {"false": ["under"]}}, "unsalted nuts under foil", [("un", "salted")]),
         ({"without": False}, "tea without milk", []),
         ({"without": {"false": ["~ borders"]}}, "Doctors Without Borders", []),
+        ({"less": {"only": ["~ the"]}}, "less salt, and less the wheels", [("less", "wheels")]),
         ({"never": False}, "I never eat, not now.", [("not", "now")]),
         ({"no": {"false": ["no worries"]}}, "No worries, no fee.", [("no", "fee")]),
     ],

@@ -49,6 +49,9 @@ def test_a_tags_own_words_are_no_cues(unnegator):
         "No hay problema.",
         "Le livre dont je parle est sans images.",
         "Der Mann ist in Not.",
+        "Kinder in Not",
+        "Die Not ist groß.",
+        "Not macht erfinderisch.",
     ],
 )
 def test_another_language_has_no_negation(unnegator, text):
@@ -65,6 +68,8 @@ def test_another_language_has_no_negation(unnegator, text):
         "No hotels in Las Vegas",
         "Los Angeles no parking",
         "no jalapeño",
+        "Not von Neumann",
+        "Not Der Spiegel",
         "Ela mora no centro da cidade. She does not drive.",
     ],
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from unnegate.negation.denial.vocabulary import UNWANTED
+from unnegate.negation.denial.vocabulary import DEFINITE, PREPOSITIONS, TURNS, UNWANTED
 from unnegate.negation.inflection import is_base_verb, is_common_word
 from unnegate.negation.markup import Plain
 from unnegate.negation.table import compile_uses, packaged_rows
@@ -30,6 +30,7 @@ _SMALL = word_set("a an the of for to in on at by and or but with from as is -")
 _NOT_NOUNS = (PRONOUNS | AUXILIARIES) - word_set("one will need dare") | word_set(
     "no not sir but and or because to the a an"
 )
+_GRAMMAR = PREPOSITIONS | TURNS | DEFINITE | word_set("any some every another either neither")
 _MODIFIERS = word_set("such much mere sheer pure")
 _STATING = word_set("does did is are was were will has")
 _OF_NITRIC_OXIDE = word_set("levels donors molecules radicals concentrations emissions synthase")
@@ -235,9 +236,10 @@ def _determines(word: Word) -> bool:
     if after.norm == "doubt":
         return _denies_doubt(word)
     if after.norm in _NOT_NOUNS:
-        return after.text == "IT"
-    closed = after.tag in ("IN", "WRB", "PRP$", "DT") and not is_common_word(after.norm)
-    return not closed or beyond.norm == "-"
+        return after.text == "IT" or (after.norm, beyond.norm) == ("a", "/")  # "no A/C"
+    # The tagger takes some unknown nouns, such as "bluetooth", for words of grammar.
+    closed = after.tag in ("IN", "WRB", "PRP$", "DT") and after.norm in _GRAMMAR
+    return not closed or is_common_word(after.norm) or beyond.norm == "-"
 
 
 def _denies_doubt(no: Word) -> bool:

@@ -12,9 +12,13 @@ _ENGLISH = re.compile(
     r"\b(?:the|and|with|without|that|this|are|were|have|been|from|you|they|not|any|it|or)\b",
     re.IGNORECASE,
 )
-#: Frequent words of Spanish, Portuguese, Catalan, Italian, French, German, Dutch, the Nordic
+_GERMAN = word_set("""
+    der das und ist nicht ein eine einer einen ich sie wir sind auf für dem zum zur auch aus
+    wird haben sich kein keine nach bei groß große macht kennt gibt geht kann muss sehr oder
+    aber wenn noch nur über durch ihre seine einem waren wurde viele hilfe hilft menschen leiden""")
+#: With frequent words of Spanish, Portuguese, Catalan, Italian, French, Dutch, the Nordic
 #: languages, Polish, Czech, Finnish, Romanian, Turkish, Indonesian and Japanese in Latin letters.
-_SURE = word_set("""
+_SURE = _GERMAN | word_set("""
     que qué una uno unos unas los las por pero como cómo está están estoy estás esta este esto eso
     ese esa tengo tiene tienen tenemos tienes puedo puede podemos pueden quiero quiere gusta muy
     más también porque cuando donde dónde nada nadie nunca ella ellos nosotros usted sé sabe había
@@ -28,9 +32,7 @@ _SURE = word_set("""
     detto ancora sempre
     les des une sont dans avec nous vous elle ils elles qui cette ces mais très être été je
     pas sur leur où suis fait parle avez besoin
-    der das und ist nicht ein eine einer einen ich sie wir sind auf für von dem zum zur auch aus
-    wird haben sich kein keine nach bei groß
-    het een niet zijn voor ook maar wij deze och att är inte jag det ikke jeg som på til
+    von het een niet zijn voor ook maar wij deze och att är inte jag det ikke jeg som på til
     nie się jest że ale jak jsem není ei että mutta niin minä și este pentru bir için değil çok
     yang tidak dengan untuk saya desu watashi kore""")
 #: These also stand in English names of dishes and places, or as abbreviations.
@@ -51,6 +53,9 @@ def is_foreign(text: str, among_foreign: bool = False) -> bool:
     ``among_foreign`` says that its neighbours are, so that it needs some English to count.
     """
     text = text[:_SAMPLE]
+    # "Not" is the German for "need". With a capital, "der" belongs to a name: "Not Der Spiegel".
+    if "Not" in text and _GERMAN.intersection(_LETTERS.findall(text[0].lower() + text[1:])):
+        text = re.sub(r"\bNot\b", "", text)
     grammar = 0
     for grammar, word in enumerate(_ENGLISH.finditer(text), 1):
         if grammar * 60 > len(text) or (grammar > 2 and grammar * 60 > word.end()):

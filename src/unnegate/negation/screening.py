@@ -21,6 +21,8 @@ TOO_LONG = (
     "so it was read in pieces"
 )
 
+#: Two sentences that are one field of a form: "Any pets? No."
+_ANSWERED = re.compile(r"(?P<question>[\w /-]{1,60}\?) +no\.?", re.IGNORECASE)
 _PIECE = 300
 _CUTS = (re.compile(r"[;,]\s+"), re.compile(r"\s+"), re.compile(r"\W"))
 
@@ -52,6 +54,9 @@ def passages(source: str, table: CueTable | None = None) -> Iterator[Passage]:
         )
         if not (cues or others) or is_foreign(text[start:end], foreign):
             continue
+        field = others and index and _ANSWERED.fullmatch(text, sentences[index - 1][0], end)
+        if field and not table.may_negate(field["question"]):
+            start = field.start()
         whole = end - start <= MAX_SENTENCE and cues <= MAX_CUES
         # An item such as "No pets" speaks for itself.
         listed = (

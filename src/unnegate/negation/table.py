@@ -23,9 +23,11 @@ Direction = Literal["forward", "backward", "either", "verb", "label"]
 Cues = str | PathLike[str] | Mapping[str, Any]
 
 _FIELDS = {
-    "form": str, "direction": str, "false": list, "opposite": str, "list": bool, "exception": bool,
+    "form": str, "direction": str, "false": list, "only": list, "opposite": str, "list": bool,
+    "exception": bool,
 }  # fmt: skip
 _PHRASE_END = r"(?=\s*(?:[^\w\s]|$))"
+_VALUE_END = r"(?=[^\S\n]*(?:[.,;|()}\n]|$))"
 #: How far from its cue a false use may reach, in characters.
 _REACH = 80
 
@@ -38,6 +40,8 @@ class Row:
     form: Form = "lexical"
     direction: Direction = "forward"
     false: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    """If there are any, it is a cue in these phrases alone."""
     opposite: str = ""
     """What stands in its place in the counterpart."""
     list: bool = False
@@ -46,14 +50,24 @@ class Row:
     """After a negation it affirms: "no allergies except penicillin"."""
 
     @cached_property
-    def false_use(self) -> re.Pattern[str]:
-        return compile_uses(use.replace("~", _literal(self.cue)) for use in self.false)
+    def patterns(self) -> tuple[re.Pattern[str], ...]:
+        """Those of ``false`` and of ``only``."""
+        cue = _literal(self.cue)
+        return tuple(
+            compile_uses(use.replace("~", cue) for use in uses) for uses in (self.false, self.only)
+        )
 
     def is_false(self, text: str, span: Span) -> bool:
-        """Tell whether a cue lies in one of its false uses."""
+        """Tell whether a cue lies in one of its false uses, or outside its only true ones."""
         start, end = span
-        uses = self.false_use.finditer(text, max(0, start - _REACH), end + _REACH)
-        return any(use.start() < end and start < use.end() for use in uses)
+        false, only = (
+            any(
+                use.start() < end and start < use.end()
+                for use in pattern.finditer(text, max(0, start - _REACH), end + _REACH)
+            )
+            for pattern in self.patterns
+        )
+        return false or bool(self.only and not only)
 
 
 class Match(NamedTuple):
@@ -98,7 +112,7 @@ class CueTable:
         """Yield the lexical cues and affixes of a tidy text in lower case, but for false uses."""
         for found in self._pattern.finditer(text):
             written = " ".join(found[0].split())
-            bare = written.lstrip(":=|-–— ")
+            bare = written.lstrip(":=|-–—? ")
             names = (written, f"{written}-", f"-{written}", f": {bare}")
             row = next(self._beyond[name] for name in names if name in self._beyond)
             start = found.end() - len(bare) if row.direction == "label" else found.start()
@@ -120,7 +134,7 @@ def _literal(cue: str) -> str:
 
 def _spelling(row: Row) -> str:
     if row.direction == "label":
-        return rf"(?:[:=|–—]|-(?<=\s-))[^\S\n]*{_literal(row.cue[2:])}(?=[^\S\n]*(?:[.,;|)\n]|$))"
+        return rf"(?:[:=|–—?]|-(?<=\s-))[^\S\n]*{_literal(row.cue[2:])}{_VALUE_END}"
     if row.form != "affix":
         return _literal(row.cue) + r"(?![\w-])"
     stem = _literal(row.cue.strip("-"))
@@ -211,11 +225,13 @@ def _row(cue: str, fields: dict[str, Any], old: Row | None) -> Row:
         cue = f": {cue}"
     prefix, suffix = cue.endswith("-"), cue.startswith("-") and cue[1:].isalpha()
     row = old or Row(cue, "affix" if prefix or suffix else "lexical")
-    row = replace(row, **{**fields, "false": (*row.false, *map(str, fields.get("false", ())))})
+    for name in ("false", "only"):
+        fields[name] = (*getattr(row, name), *map(str, fields.get(name, ())))
+    row = replace(row, **fields)
     if row.form == "affix" and not (prefix or suffix):
         raise InputError(f"cue {cue!r}: write an affix with its hyphen, as in non- and -free")
     try:
-        row.false_use  # noqa: B018
+        row.patterns  # noqa: B018
     except re.error as error:
-        raise InputError(f"cue {cue!r}: a false use is no regular expression: {error}") from error
+        raise InputError(f"cue {cue!r}: a phrase is no regular expression: {error}") from error
     return replace(row, direction="label") if cue.startswith(": ") else row

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unnegate.negation.denial import vocabulary as v
+from unnegate.negation.denial.queries import narrows_search
 from unnegate.negation.inflection import word_classes
 
 _QUOTES = ('"', "'", "*")
@@ -13,7 +14,7 @@ _LINKS = {"or": "or", "nor": "or", "/": "or", "and": "and", "&": "and", "+": "an
 _CLOSED = v.FINITE | v.SUBJECTS | v.TURNS | v.PREPOSITIONS | v.DEFINITE | v.INDEFINITE | v.OBJECTS
 
 
-def _is_plural(word: str) -> bool:
+def is_plural(word: str) -> bool:
     return (
         word[-1:] == "s" and word[-2:] not in ("ss", "us", "is", "'s") and word not in v.MODIFIERS
     )
@@ -70,9 +71,11 @@ class Words:
         unlisted = not classes and self[at].endswith(("al", "ic", "ary", "ous", "ar", "ive"))
         return unlisted or ("ADJ" in classes and "NOUN" not in classes)
 
+    def is_participle(self, at: int) -> bool:
+        return self[at].endswith("ed") and "NOUN" not in word_classes(self[at])
+
     def is_modifier(self, at: int) -> bool:
-        participle = self[at].endswith("ed") and "NOUN" not in word_classes(self[at])
-        return self.is_content(at) and (participle or self.is_adjective(at))
+        return self.is_content(at) and (self.is_participle(at) or self.is_adjective(at))
 
     def is_symptom(self, at: int) -> bool:
         return self[at] in v.SYMPTOMS or self[at].endswith(v.SYMPTOM_ENDINGS)
@@ -91,19 +94,20 @@ class Words:
         if word in v.PREDICATES or word in v.STATES:
             return last or word in v.PRESENT
         if word in v.MOSTLY_VERBS and "ADJ" not in word_classes(before):
-            return self.is_word(at + 1) or word in ("came", "went")
+            noun = self[at + 1] in v.FINITE or self[at + 1] in v.PRESENT or self[at + 1] == "of"
+            return (self.is_word(at + 1) and not noun) or word in ("came", "went")
         classes = word_classes(word)
         if "VERB" not in classes or self.is_unwanted(at):
             return False
         if self[at + 1] in v.DEFINITE | v.OBJECTS | {"a", "an"} and self[at + 1] != "that":
             return self[at + 2] not in ("morning", "week", "year", "time", "day", "month")
-        plural = _is_plural(before)
+        plural = is_plural(before)
         if word.endswith("ing"):
             return plural
-        if word.endswith("ed") and "NOUN" not in classes:  # but "stress induced chest pain"
+        if self.is_participle(at):  # but "stress induced chest pain"
             return last or plural
         if word.endswith("s"):
-            return classes == {"VERB"}
+            return classes == {"VERB"} and "ADJ" not in word_classes(before)
         return (plural and not last) or (classes == {"VERB"} and "ADJ" not in word_classes(before))
 
     def skip(self, at: int, words: frozenset[str] = frozenset(), adverbs: bool = False) -> int:
@@ -131,7 +135,7 @@ class Words:
         word, before = self[at], self[at - 1]
         if not self.is_content(at) or not self.is_content(at - 1) or self.is_unwanted(at):
             return False
-        if self.is_query and self._narrows_search(at):
+        if self.is_query and narrows_search(self, at):
             return True
         if "ADJ" in word_classes(before) or before in v.MODIFIERS:
             return False
@@ -141,16 +145,7 @@ class Words:
             word[0].isdigit() and not word.isdigit() and word[-2:] not in ("st", "nd", "rd", "th")
         )
         trails = self.is_adjective(at) and word_classes(word) and not self.is_content(at + 1)
-        return bool(counts or trails or (_is_plural(before) and "NOUN" in word_classes(before)))
-
-    def _narrows_search(self, at: int) -> bool:
-        """Tell whether a word of a query names the thing sought, or its place, size or year."""
-        word, before = self[at], self[at - 1]
-        if before in v.TERMS or f"{self[at - 2]}_{before}" in v.TERMS:
-            return word not in v.AFTER_TERMS and word not in v.SITES
-        if word.isdigit():
-            return self[at + 1] in v.UNITS or (len(word) == 4 and word[:2] in ("19", "20"))
-        return word in v.SEARCHED and not self.is_modifier(at - 1)
+        return bool(counts or trails or (is_plural(before) and "NOUN" in word_classes(before)))
 
     def _is_inside_name(self, at: int, start: int) -> bool:
         word = self[at]
@@ -258,7 +253,7 @@ class Words:
         # "No onions, pickles, mayo" is a list, and "no pets, balcony" is two remarks.
         terse = (opens or not bare_no) and len(run) > 1 and all(item.is_one_word for item in run)
         for item in run:
-            alike = item.is_one_word and _is_plural(self[item.start]) and not bare_no
+            alike = item.is_one_word and is_plural(self[item.start]) and not bare_no
             listed = ((to_end or terse or alike) and not closed) or self.is_unwanted(item.stop - 1)
             qualified = self[item.start] in v.DEGREES or item.place
             if not listed or (qualified and (self[at - 1] == "no" or not to_end)):
@@ -293,12 +288,16 @@ class Words:
         place = last.place
         while not last.verb:
             link, at = self.link(last.end)
-            last = self.phrase(at)
+            before, last = last, self.phrase(at)
+            if not link and self.is_content(at) and is_plural(self[before.end - 1]):
+                # Dictated lists lack their commas: "no onions tomatoes or olives".
+                link = "," if self[last.end] == "or" or (to_end and last.is_one_word) else ""
             if not link or last.start == last.stop:
                 return
             if link != "or":
                 determined = at < last.start and self[at] != "any" and not (articles or to_end)
-                if determined or self._is_clause(last, opens and link != ","):
+                another = at < last.start and self[last.stop] == "with"  # "and a dog with a bone"
+                if determined or another or self._is_clause(last, opens and link != ","):
                     return
                 if self[last.start] in v.WELL if to_end else self._is_feature(last, articles):
                     return

@@ -1,8 +1,12 @@
 """Which words a cue denies, for each direction that a cue can have."""
 
+from itertools import takewhile
+
 from unnegate.negation.denial import vocabulary as v
-from unnegate.negation.denial.phrases import Phrase, Words
+from unnegate.negation.denial.phrases import Phrase, Words, is_plural
+from unnegate.negation.denial.queries import narrows_search
 from unnegate.negation.inflection import is_base_verb, word_classes
+from unnegate.negation.words import word_set
 
 #: Tokens, from the first to before the last.
 Range = tuple[int, int]
@@ -11,6 +15,9 @@ _SEPARATORS = frozenset((":", "-", "–", "—", "=", "|", "?"))
 _HELPERS = v.FINITE | v.BE | {"remains", "remained", "appears", "seems", "went", "came", "back"}
 _PARTICLES = frozenset(("up", "out", "off", "down", "back", "away"))
 _LIMITS = frozenset(("only", "just", "merely", "simply", "solely", "because"))
+_PLACING = word_set("above below behind beneath beside near over around along inside outside")
+_VALUES = word_set("yes no none true false")
+_NEVER = word_set("at_point at_time at_stage under_circumstances by_means in_way on_account")
 _COMPARISONS = frozenset(("more", "less", "fewer", "later", "earlier", "longer"))
 
 
@@ -21,6 +28,10 @@ def forward(words: Words, first: int, after: int, to_end: bool = False) -> list[
         return _ranges(words.listing(after + 1))
     if not words.is_word(words.skip(after)):  # "Tobacco: denies"
         return labelled(words, first)
+    if words[first] == "no" and _opens_field(words, after) and (label := labelled(words, first)):
+        return label  # "Pool: no Spa: yes"
+    if words[first] == "no" and f"{words[first - 1]}_{words[after]}" in _NEVER:
+        return verb(words, first, words.skip(words.skip(after + 1, v.FINITE), v.SUBJECTS))
     if words[after] in _COMPARISONS and words[after + 1] == "than":
         return [(after, words.name_end(after + 2))]
     if words[after] == "that" and (clause := _reported(words, after + 1)):
@@ -30,13 +41,25 @@ def forward(words: Words, first: int, after: int, to_end: bool = False) -> list[
     if words[first] == "zero" and words.is_unwanted(after) and words.is_content(after + 1):
         return [(after, after + 1)]  # "zero sugar cola"
     items = words.items(after, to_end, bare_no=words[first] == "no")
+    if words[first] == "missing":  # "Missing shingles and loose flashing" has the flashing.
+        items = list(takewhile(lambda item: item is items[0] or not _is_worn(words, item), items))
     if items and items[-1].verb:
         predicate = words.skip(items[-1].stop, _HELPERS, adverbs=True)
         granted = words[first] == "neither" and (len(items) == 1 or words[after] in v.DEFINITE)
-        state = opens and words[predicate] in v.STATES
+        state = words[predicate] in v.STATES and (opens or words[first] == "without")
         if state or (granted and words[predicate] not in v.PRESENT):
             return _predicates(words, predicate)
     return _ranges(items)
+
+
+def _opens_field(words: Words, at: int) -> bool:
+    """Tell whether the next label of a form that is run into one line starts at a token."""
+    end = words.name_end(at)
+    return words[end] == ":" and (end == at + 1 or words[end + 1] in _VALUES)
+
+
+def _is_worn(words: Words, item: Phrase) -> bool:
+    return words[item.start] in v.STATES or words.is_participle(item.start)
 
 
 def _takes_object(words: Words, at: int) -> bool:
@@ -50,10 +73,15 @@ def verb(words: Words, first: int, after: int) -> list[Range]:
     cue = words[first]
     if words[after] in _LIMITS:
         return []
-    if cue in ("none", "nothing") and (label := labelled(words, first)):
-        alone = cue == "none" or not words.is_content(after) or words[after] in v.PRESENT
-        if alone and words[after] != "of" and words[after] not in v.FINITE:
+    if cue == "not" and words[after] in ("all", "every"):  # "Not all outlets work."
+        return [(after, after + 1)]
+    if cue in ("none", "nothing", "never") and (label := labelled(words, first)):
+        # "Gutters: nothing to report" has its gutters.
+        alone = not words.is_word(after) or (cue != "never" and words[after] in v.PRESENT)
+        if alone or (cue == "none" and words[after] != "of" and words[after] not in v.FINITE):
             return label
+    if cue in ("nobody", "nothing") and words[after] in ("in", "on", "at", "about"):
+        after = max(words.phrase(after + 1).stop, after + 1)  # "nothing in the box | works"
     if cue == "none" and words[after] == "of":
         whole = words.phrase(after + 1)
         if words[whole.end] == ":":  # "none of the following:"
@@ -63,6 +91,8 @@ def verb(words: Words, first: int, after: int) -> list[Range]:
     if cue in ("nor", "neither", "never") or words[first - 1] in v.FINITE:
         at = words.skip(words.skip(at, v.FINITE - v.HAVING), v.SUBJECTS)  # "nor was she"
     at = _past_helpers(words, at)
+    if f"{words[at]}_{words[at + 1]}" in v.PRESENT_PHRASES and (subject := backward(words, first)):
+        return subject
     if words[at] in v.PRESENT and words[at + 1] != "to" and _is_passive(words, first, at):
         subject = backward(words, first, granted=words[at] in v.SOUGHT)
         announces = ":" in words.tokens[at:] and all(_announces(words, *each) for each in subject)
@@ -106,6 +136,7 @@ def _past_helpers(words: Words, at: int) -> int:
             perfect = False  # "have heated seats"
         helps = word in v.BE or word in v.FINITE - v.HAVING or word in ("to", '"', "'")
         modifies = words.is_adverb(at) and words.is_word(at + 1) and word not in ("all", "well")
+        modifies = modifies and (word, after) != ("far", "from")
         if perfect or helps or (modifies and after not in v.TURNS):
             at += 1
         elif (word in v.SEEMING and after == "to") or (word, after) == ("at", "all"):
@@ -129,6 +160,10 @@ def _predicates(words: Words, at: int, bare: bool = False) -> list[Range]:
             if words[start] == ":":
                 return _ranges(words.listing(start + 1))
             if things := words.items(start, to_end=listed):
+                action = things[0].stop + 1
+                lets = word in ("allow", "permit") and words[action - 1] == "to"
+                if lets and is_base_verb(words[action]):  # "does not allow guests to | smoke"
+                    return _predicates(words, action)
                 return _ranges(things)
     if word in v.INDEFINITE or word in v.DEFINITE or (bare and words.is_unwanted(at)):
         return _ranges(words.items(at))
@@ -155,8 +190,9 @@ def _predicate(words: Words, start: int) -> tuple[list[Range], int] | None:
     if not (words.is_content(at) or words[at] in v.HAVING or words[at] == "like"):
         return None
     at += 1 + (words[at + 1] in _PARTICLES)
-    if words[start] in v.GRANTING:
-        return [(start, at)], at
+    named = words[start - 1] == "not" and not _is_verb_form(words, start)
+    if words[start] in v.GRANTING or (named and words.is_query and narrows_search(words, at)):
+        return [(start, at)], at  # "not fix | the leak", "not samsung | 55 inch"
     while words[at] == "to" and is_base_verb(words[at + 1]) and words.is_content(at + 1):
         at += 2  # "want to leave"
         if words[at - 1] in v.GRANTING:
@@ -180,6 +216,10 @@ def _predicate(words: Words, start: int) -> tuple[list[Range], int] | None:
     return [(start, first.stop), *_ranges(others)], [first, *others][-1].end
 
 
+def _is_verb_form(words: Words, at: int) -> bool:
+    return "VERB" in word_classes(words[at]) and not words.is_unwanted(at)
+
+
 def _is_relative(words: Words, verb: int) -> bool:
     return any(words[at] in ("who", "that", "which") for at in range(verb - 3, verb - 1))
 
@@ -196,13 +236,24 @@ def _reported(words: Words, at: int) -> list[Range]:
 
 def labelled(words: Words, first: int) -> list[Range]:
     """Return the label of the field whose value starts at a token: "Pool" in "Pool: no"."""
-    return backward(words, first) if words[first - 1] in _SEPARATORS else []
+    end = first - 1
+    if words[end] not in _SEPARATORS:
+        return []
+    last = words[end - 1]
+    state = last in v.STATES or last in v.PREDICATES or words.is_participle(end - 1)
+    if state and last not in v.PRESENT and words.is_content(end - 1):
+        return [(end - 1, end)]  # "Alarm working: no" has the alarm.
+    found = backward(words, first)
+    if words[end] == "?" and found:  # "Any pets? No", but not "Is the roof sound? No"
+        start = found[0][0]
+        return found if not start or words[start - 1] in ("any", "have") else []
+    return found
 
 
 def backward(words: Words, first: int, granted: bool = False) -> list[Range]:
     """Return the things named before a cue. ``granted`` leaves out those with "the"."""
     end = first
-    while words[end - 1] in _HELPERS | _SEPARATORS or words.is_adverb(end - 1):
+    while words[end - 1] in _HELPERS | _SEPARATORS | {'"'} or words.is_adverb(end - 1):
         end -= 1
         if words[end] == "be" and words[end - 1] == "to":  # "was found to be absent"
             end -= 2
@@ -213,14 +264,19 @@ def backward(words: Words, first: int, granted: bool = False) -> list[Range]:
     elif words[end - 1] == "(":
         end -= 1
     plural = not {"is", "was", "has"}.intersection(words.tokens[end:first])
+    apart = any(word in v.FINITE or word == ":" for word in words.tokens[end:first])
     found: list[Range] = []
     listed = False
-    while (start := _item_start(words, end)) < end:
+    while (start := _item_start(words, end, apart)) < end:
         item = _subject(words, start, end)
+        if apart and len(found) == 1 and _places_both(words, item, found[0][0]):
+            return [(item.start, item.stop)]
         remark = found and (item.verb or words[item.start] in v.PRAISE or item.place)
         if item.start == item.stop or remark or (granted and words[start] in v.DEFINITE):
             break
         if found and words[start - 1] in v.FINITE | v.PREPOSITIONS:  # "has a lid and ..."
+            break
+        if found and not plural and words.link(end)[0] != "or":
             break
         found.insert(0, (item.start, min(item.stop, end)))
         end = start
@@ -228,16 +284,28 @@ def backward(words: Words, first: int, granted: bool = False) -> list[Range]:
             end -= 1
         link = words.link(end)[0]
         listed = listed or link in ("and", "or")
-        if not (link and listed and (plural or link == "or")):
+        if not (link and listed):
             break
     return found
 
 
-def _item_start(words: Words, end: int) -> int:
-    """Return where the phrase that ends at a token starts, its places included."""
+def _places_both(words: Words, item: Phrase, last: int) -> bool:
+    """Tell whether the last noun is a second place, as in "caulk at the tub and sink is gone"."""
+    joined = words[last - 1] in ("and", "or") and not is_plural(words[last])
+    opens = not words.is_word(item.start - 1 - (words[item.start - 1] == "the"))
+    return joined and opens and item.place in v.DEFINITE and not words.is_predicate(item.stop)
+
+
+def _item_start(words: Words, end: int, apart: bool) -> int:
+    """Return where the phrase that ends at a token starts, its places included.
+
+    A verb or colon sets the cue ``apart``: "the room with a bath is unavailable" denies the room,
+    and "a room with the bath missing" the bath.
+    """
     at = end
     inside = v.INDEFINITE | v.DEFINITE - {"that"} | {"of", "in", "on", "at", "for", "to", "under"}
-    while words.is_content(at - 1) or words[at - 1] in inside:
+    inside |= _PLACING | {"with", "from", "between"} if apart else _PLACING
+    while (words.is_content(at - 1) and words[at - 1] not in _VALUES) or words[at - 1] in inside:
         at -= 1
         opens = words[at] in v.INDEFINITE or words[at] in v.DEFINITE
         if opens and words[at - 1] not in inside:
@@ -254,15 +322,18 @@ def _subject(words: Words, start: int, end: int) -> Phrase:
     item = words.phrase(start)
     if words[item.stop - 1] in v.TESTS and words[item.stop] == "for" and item.stop + 1 < end:
         return words.phrase(item.stop + 1)
-    if item.verb and item.stop + 1 < end and words[item.stop] not in v.PREDICATES:
+    verb = words.is_predicate(item.stop) and words[item.stop] not in v.PREDICATES
+    if verb and item.stop + 1 < end:
         return words.phrase(item.stop + 1)  # "exam shows reflexes absent"
     return item._replace(verb=item.verb and item.stop < end)
 
 
 def tested(words: Words, found: list[Range]) -> list[Range]:
-    """Return what negative tests were for: a negative scan was still made."""
+    """Return what negative tests were for: a negative scan was still made, and of something."""
     kept = []
     for start, stop in found:
+        if stop - start == 1 and words[start] in v.SITES:  # "Lungs: negative"
+            continue
         if words[stop - 1] not in v.TESTS and words[start] not in v.TESTS:
             kept.append((start, stop))
         elif words[stop - 1].startswith(("test", "screen", "pcr", "swab")) and stop - start > 1:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from unnegate.negation.denial import reach
 from unnegate.negation.denial import vocabulary as v
-from unnegate.negation.denial.phrases import Words
+from unnegate.negation.denial.phrases import Words, is_plural
 from unnegate.negation.false_cues import code_spans
 from unnegate.negation.inflection import is_common_word
 from unnegate.negation.markup import character_end
@@ -20,8 +20,8 @@ from unnegate.negation.words import lower_case
 from unnegate.records import Span
 from unnegate.tokens import TOKEN
 
-#: The tokeniser parts "w/o" and "and/or", and this joins them.
-_SLASHED = re.compile(r"(?:w/o|s/p|h/o|and/or)\b|w/(?!\w\b)")
+#: The tokeniser parts "w/o", "n/v/d" and "and/or", and this joins them.
+_SLASHED = re.compile(r"(?:(?!w/a)(?:[a-z]/)+[a-z]|and/or)\b|w/(?!\w\b)")
 _BREAKS = frozenset((";", ":", "but", "though", "although", "however", "whereas", "while"))
 #: "Not without risk" and "not sugar-free" affirm; so does a cue only this far from another.
 _BETWEEN = v.BE | v.INDEFINITE | {"to", "able", "possible", "have", "has", "really", "completely"}
@@ -119,7 +119,7 @@ class Reading:
             stem = words[token]
             if match.row.cue != "-free":
                 return []
-            if stem not in v.UNWANTED or stem.endswith("s") or words[token + 2] in _GIVEN_FREE:
+            if stem not in v.SPARED or is_plural(stem) or words[token + 2] in _GIVEN_FREE:
                 return []
             found = [self._span(token, token + 1)]
         elif self._text[match.start - 1] == "-":
@@ -133,10 +133,13 @@ class Reading:
             token -= 2 + (words[token - 2] == ",")
             hanging = words[token] == "-"  # "nut- and dairy-free"
             token -= hanging
-            if not words.is_content(token) or not (hanging or words[token] in v.UNWANTED):
+            if not words.is_content(token) or not (hanging or words[token] in v.SPARED):
                 break
             found.insert(0, self._span(token, token + 1))
             linked = True
+        while words.is_query and {words[token - 1], words[token]} <= v.ALLERGENS:
+            token -= 1  # "gluten dairy egg free"
+            found.insert(0, self._span(token, token + 1))
         return found
 
     def _reach(self, denial: Denial) -> list[reach.Range]:
@@ -155,6 +158,8 @@ class Reading:
             denial.swappable &= not words[after].endswith("ing") or words.is_unwanted(after)
             head = found[0][1] - 1 if found else after
             denial.bare = words.is_unwanted(head) or not is_counted(words[head])
+        elif direction == "label":
+            found = reach.labelled(words, first)
         else:
             found = reach.backward(words, first)
             found = reach.tested(words, found) if row.cue in ("negative", "neg") else found

@@ -44,6 +44,8 @@ PRESENT = word_set("""
     detected noted observed evident apparent appreciated demonstrated found heard felt palpable
     palpated audible elicited reported shown suspected recorded encountered isolated indicated
     added served stocked exist exists""")
+#: The same in two words: "the guards were not in place".
+PRESENT_PHRASES = word_set("in_place in_stock in_evidence on_site on_file on_hand on_offer")
 #: Subjects that stand for the list after a colon: "Items not included: ...".
 ANNOUNCING = word_set("item items things services extras costs expenses features accessories")
 #: With "the", these leave the subject standing: "the leak was not found".
@@ -53,7 +55,8 @@ SOUGHT = word_set("""
 #: With these, "no" denies the state and not the thing: "no windows are broken".
 STATES = word_set("""
     broken damaged cracked missing loose harmed injured hurt leaking working blocked torn bent
-    chipped stained scratched lost affected open locked""")
+    chipped stained scratched lost affected open locked worn rusted corroded clogged peeling
+    sagging""")
 #: Verbs whose object is what is denied: "does not have a pool".
 HAVING = word_set("""
     have has had having include includes including contain contains containing show shows showing
@@ -80,15 +83,16 @@ GRANTING = word_set("""
 #: After a comma, these open a clause that shares its subject: "denies fever, reports chills".
 STATING = word_set("""
     reports endorses admits complains states notes describes feels continues remains takes comes
-    ships runs sleeps fits looks needs""")
+    ships runs sleeps fits looks needs c/o tolerating taking eating ambulating""")
 #: Nouns too, but after a noun they are its verb: "a room without a view costs less".
-MOSTLY_VERBS = word_set("pay pays costs make makes get gets take takes came went looks runs comes")
+MOSTLY_VERBS = word_set("""
+    pay pays costs make makes get gets take takes came went looks runs comes causes means""")
 BELIEVING = word_set("think believe suspect feel expect")
 SEEMING = word_set("appear appears seem seems seemed thought felt believed known going likely")
 #: What follows these and "of" is denied with them.
 EVIDENCE = word_set("""
-    evidence sign signs history hx h/o indication indications trace traces symptoms symptom
-    findings finding complaints complaint episodes episode suggestion features report reports""")
+    evidence sign signs history hx h/o indication indications trace traces symptoms symptom findings
+    finding complaints complaint episodes episode suggestion features report reports need""")
 SUGGESTING = word_set("""
     suggest suggests suggesting suggestive indicate indicating indicative consistent concerning
     suspicious diagnostic support""")
@@ -122,21 +126,31 @@ SYMPTOMS = word_set("""
     diabetes hypertension stroke asthma trauma injury throat congestion anxiety depression
     fluid blood bleed hemorrhage deficit deficits abnormality abnormalities intolerance stiffness
     discomfort incontinence s3 s4 pnd anorexia malaise vertigo tinnitus tremor abscess""")
+ALLERGENS = word_set("gluten dairy nut peanut soy egg wheat lactose sugar grain")
 #: Faults and ingredients that texts list as absent. Like symptoms, they continue a list that no
 #: "or" closes, and take "free" without a hyphen.
-UNWANTED = SYMPTOMS | word_set("""
+UNWANTED = (
+    SYMPTOMS
+    | ALLERGENS
+    | word_set("""
     scratch scratches dent dents ding dings crack cracks chips stain stains tears rips holes marks
     scuffs rust rot mold mould mildew damp leak leaks damage corrosion odor odors odour odours
     smells pests termites fading pilling creases defect defects debris dust lint wrinkle wrinkles
     text watermark watermarks logo logos signature blur artifacts artefacts borders captions noise
     ads ad spam tracking fee fees commission interest tax rent debt risk error bug hassle stress
-    trouble worry
-    smoking smoke smokers pet pets parties vaping drugs drug alcohol tobacco nicotine child car
-    gluten dairy nut nuts peanut peanuts soy egg eggs wheat lactose sugar fat salt sodium caffeine
-    meat grain grains shellfish msg gmo gmos preservative preservatives additive additives dye dyes
-    fragrance perfume paraben parabens sulfate sulfates sulphate sulphates phthalate phthalates
-    silicone silicones oil bpa pvc latex lead nickel acid plastic chemical cruelty allergen
-    aluminum aluminium chlorine ammonia cage frost maintenance accident carb cholesterol""")
+    trouble worry smoking smoke smokers pet pets parties vaping drugs drug alcohol tobacco nicotine
+    child car nuts peanuts eggs fat salt sodium caffeine meat grains shellfish msg gmo gmos
+    preservative preservatives additive additives dye dyes fragrance perfume paraben parabens
+    sulfate sulfates sulphate sulphates phthalate phthalates silicone silicones oil bpa pvc latex
+    lead nickel acid plastic chemical cruelty allergen aluminum aluminium chlorine ammonia cage
+    frost maintenance accident carb cholesterol""")
+)
+#: Other things that take "free" without a hyphen, where "parking free" says what parking costs.
+SPARED = UNWANTED | word_set("""
+    wire screen hormone antibiotic pesticide toxin fluoride scent pfas pfoa ptfe teflon talc
+    formaldehyde acetone oxybenzone mercury asbestos fiberglass yeast corn sesame flour milk nitrate
+    nitrite sulfite aspartame gelatin calorie drm distraction spoiler clutter crime traffic barrier
+    step glare flicker tangle streak lag ice snow weed pest virus germ chain kid guilt""")
 SYMPTOM_ENDINGS = (
     "itis", "algia", "algias", "emia", "osis", "uria", "pnea", "pathy", "megaly", "edema", "oma",
     "phagia", "rrhea", "ysis", "emesis", "esthesia", "esthesias", "plegia", "opia", "thema",
@@ -159,30 +173,3 @@ PREDICATES = PRESENT | word_set("""
     intact normal stable clear fine good ok okay only nearby working works unremarkable supple soft
     positive improved improving persists remains continues unchanged preferred optional used
     attached enclosed covered supported""")
-
-#: In a query, these end what is denied, and the thing sought follows: "no fee | bank account".
-TERMS = word_set("""
-    fee fees deposit contract commission subscription experience degree cosigner prescription
-    equipment layover stopover smoking bake churn knead sew kill credit_check background_check
-    down_payment medical_exam""")
-#: Unless one of these follows: "no smoking history".
-AFTER_TERMS = CHANGES | word_set("""
-    history status fee fees charge charges cost costs payment payments refund waiver renewal
-    requirement requirements failure failures malfunction problem problems issue issues sign signs
-    drugs medication medications""")
-#: In a query, these only say where or in what form to look: "no credit check | chicago".
-SEARCHED = word_set("""
-    recipe recipes ideas online reddit youtube amazon ebay etsy walmart costco ikea argos netflix
-    usa uk canada australia india ireland europe germany france spain italy japan mexico singapore
-    alabama alaska arizona arkansas california colorado connecticut florida georgia hawaii idaho
-    illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota
-    mississippi missouri montana nebraska nevada ohio oklahoma oregon pennsylvania tennessee texas
-    utah vermont virginia washington wisconsin wyoming ontario alberta nyc ny nj tx fl san los las
-    atlanta austin baltimore boston brooklyn charlotte chicago cleveland columbus dallas denver
-    detroit houston indianapolis manhattan memphis miami milwaukee minneapolis nashville orlando
-    philadelphia phoenix pittsburgh portland sacramento seattle tampa tucson vegas toronto montreal
-    vancouver calgary ottawa london manchester birmingham leeds liverpool bristol glasgow edinburgh
-    dublin paris berlin munich madrid barcelona rome lisbon amsterdam vienna prague sydney melbourne
-    brisbane perth auckland tokyo dubai delhi mumbai bangalore bangkok""")
-#: After a number, these make a size that is asked for: "no touchscreen | 15 inch".
-UNITS = word_set("inch inches cm mm ft gb tb oz lb kg ml litre liter bed bedroom seater pack")
