@@ -58,6 +58,7 @@ READ = {
         "Add a <script> tag. EDIT\n\nEDIT\n\n```\n</script> STAY\n```\n\nEDIT",
         "You must\nexport default settings. EDIT",
         "Type \\[ or \\begin{a} here.\n\nEDIT\n\nEnd with \\] or \\end{a} here.",
+        "<div><pre> a\n\nSTAY\n</pre></div>\n\nSo: \\begin{align}\n\nSTAY\n\\end{align}\n\nEDIT",
         "::: json\n\nEDIT",
         ":::{figure} a.png\n:alt: STAY\n  STAY\nEDIT\n:::",
         "*[API]: STAY\n\n<% STAY %>\n{::comment}\nSTAY\n{:/}\nEDIT",
@@ -158,12 +159,14 @@ SKIPPED = [
     ("markdown", "{% raw %}\nSTAY\n{% endraw %}", "shortcode 'raw'"),
     ("markdown", '<div class="mermaid"><div>a</div>\n\nSTAY\n</div>\n\nEDIT', "<div>"),
     ("markdown", "\\begin{itemize}\nSTAY\n\\end{itemize}", "LaTeX"),
+    ("mdx", '{\n  /* a */\n  b("STAY")\n}\n\nEDIT {/* c */}', "braces"),
     ("prompt", "<sql>\nSTAY\n</sql>", "<sql>"),
     ("prompt", "EDIT\n\n    STAY", "may be code"),
     ("rst", "Run::\n   STAY\n\nEDIT", "may be code"),
     ("prompt", "<example>\nSTAY\n</example>\nEDIT", "<example>"),
     ("prompt", "<style>STAY</style>", "<style>"),
     ("prompt", '<a xmlns="b">STAY</a>', "no prompt"),
+    ("text", "````\na\n\nSTAY\n````\nEDIT", "may be code"),
     ("text", "Run::\n\n  STAY\n\n  STAY\n\nEDIT", "may be code"),
     ("text", "EDIT\n\n    assert it is not safe", "may be code"),
     ("rst", ".. custom::\n\n   STAY\n\nEDIT", "directive 'custom'"),
@@ -216,6 +219,7 @@ LEFT += [
     for format in ("markdown", "html")
     for comment in ("{% comment %}§{% endcomment %}", "{{/* § */}}", "{{!-- § --}}", "<%# § %>")
 ]
+LEFT += [("mdx", "EDIT\n\n{\n  /* unnegate off */\n}\n\nSTAY", "unnegate is off")]
 LEFT += [("rst", ".. unnegate off\n\nSTAY\n\n- a\n  .. unnegate on\n\nEDIT", "unnegate is off")]
 
 

@@ -52,11 +52,13 @@ _SHORTCODE = re.compile(
 _IN_SCRIPT = re.compile(r"`[^`]{0,20000}+`|[({\[]|\n(?=[ \t]*+\n)|\Z")
 _DIRECTIVE = re.compile(r"[ \t]*+(?:\{(?P<myst>[\w:-]++)\}|\{[^\n}]*+\}|(?P<name>[\w.-]*+))")
 _OPTIONS = re.compile(
-    r"\n[ \t]*+---\n(?:.++\n)*?[ \t]*+---$|(?:\n([ \t]*+):[\w-]++:.*+(?:\n\1[ \t]++\S.*+)*+|)*+",
+    r"\n[ \t]*+---\n(?:.++\n)*?[ \t]*+---$|(?:\n([ \t]*+):[\w-]++:.*+(?:\n\1[ \t]++\S.*+)*+)*",
     re.MULTILINE,
 )
 _NAMES_A_LANGUAGE = re.compile(r"\s(?:code|codelang|lang|language)=")
 _WORDS = re.compile(r"\{ ?\w++[.,]? \w")
+_BRACE_FOLLOWS = re.compile(r"\s*+-?\}")
+_WORD_AND_SPACE = re.compile(r"[A-Za-z] ")
 _PUNCTUATED_AS_CODE = re.compile(r"""[={(\[*/;'"]""")
 _INDENTED_CONTENT = re.compile(r"(?:[ \t]*+\n)++([ \t]*+)")
 _BOX_TITLE = re.compile(r'(?P<kind>[\w-]*+)(?:[\w -]*+"(?P<quoted>.+)"|(?P<bare>.*+))')
@@ -124,7 +126,7 @@ class Embedded(Scanner):
     def _fence(self, start: int, end: int) -> int | None:
         if end in self._ends:
             return self._mask(start, end, EDGE)
-        if self._plain and end - start > 3 and self.ends_line(end):
+        if self._plain and self.text.startswith("~~~~", start) and self.ends_line(end):
             return None  # A rule, or the line under a title.
         column = self.column(start)
         closing = self.closing_line(start, end, column + 3)
@@ -137,7 +139,7 @@ class Embedded(Scanner):
             return self._rest(start) if self._plain else None
         if name and not names.holds_code(name) and name not in ("r", "julia", "ojs"):
             self.notes.append(Skipped(start, closing, f"the content of the directive '{name}'"))
-        elif self._plain and self.text[start] == "~":
+        elif self._plain and self.text[start:end] != "```":
             self.notes.append(Skipped(start, closing, MAYBE_CODE))
         elif self._juts_out(start, closing, column):
             return self._skip(start, closing, MAYBE_CODE)
@@ -203,6 +205,9 @@ class Embedded(Scanner):
     def _comment(self, start: int, end: int) -> int | None:
         closer = _CLOSERS.get(self.text[start : start + 2], r"(?:\*/|--)\s*+-?\}\}?")
         closing = self.find(closer, end)
+        stars = self.find(r"\*/", end) if self.text.endswith("/*", start, end) else None
+        if stars and not _BRACE_FOLLOWS.match(self.text, stars):
+            return self._brace(start, end)  # An expression that starts with a comment.
         if not closing:
             return self._rest(start) if self.starts_line(start) else None
         self.notes.append(Comment(start, closing))
@@ -226,7 +231,8 @@ class Embedded(Scanner):
             return found and self._hide(start, found.end())
         closer = r"\]" if opening == r"\[" else opening.replace("begin", "end", 1)
         closing = self.find(re.escape(closer), end)
-        if not closing or (not self.starts_line(start) and self.spreads(start, closing)):
+        in_sentence = not (self.starts_line(start) or self.ends_line(end))
+        if not closing or (in_sentence and self.spreads(start, closing)):
             return None
         if not _MATHS.search(opening):
             return self._skip(start, closing, "a LaTeX environment")
@@ -297,7 +303,8 @@ class Embedded(Scanner):
             is_raw = name.lower() in ("pre", "script", "style")
             return self._rest(start) if is_raw and self.starts_line(start) else None
         # A sentence may only speak of a tag: "Put it in <code> tags."
-        is_spoken_of = self.text[end] == " " and not self.starts_line(start)
+        after_word = _WORD_AND_SPACE.fullmatch(self.text, start - 2, start)
+        is_spoken_of = after_word and self.text[end] == " "
         if is_spoken_of and self.spreads(start, closing):
             return None
         # A prompt's <style> holds advice on writing, and no CSS.
