@@ -126,7 +126,11 @@ function findEdits() {
 async function openFile(file) {
   const suffix = file.name.toLowerCase().match(/\.[^.]+$/)?.[0];
   const format = $$("#format option").find((each) => each.dataset.suffixes.split(" ").includes(suffix));
-  const refuse = (reason) => reviewing.show("", `${file.name} ${reason}`);
+  const refuse = (reason) => {
+    // The reply to a review under way would wipe the message out.
+    reviewing.stop();
+    reviewing.show("", `${file.name} ${reason}`);
+  };
   if (suffix && !format) return refuse("is in a format that cannot be rewritten. If it is prose, paste its text.");
   if (file.size > {{ limits.bytes }}) return refuse("is too large for this page: use 'unnegate check'.");
   let text;
