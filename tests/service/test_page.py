@@ -122,6 +122,25 @@ def test_a_changed_document_is_reviewed_again_and_keeps_its_choices(service, ope
     expect(page.locator("#download")).to_be_enabled()
 
 
+def test_a_choice_never_passes_to_a_like_edit(service, opened):
+    page = opened(service, "document")
+    page.locator("#original").fill("The cause is not known.\n\n" * 2)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#edits li").first).to_be_focused()
+    page.keyboard.press("a")
+    page.keyboard.press("r")
+    page.locator("#original").fill("The cause is not known.\n\n")
+    page.locator("#find").click()
+    expect(page.locator("#tally")).to_have_text("0 accepted, 0 rejected, 1 undecided")
+
+
+def test_a_file_has_the_format_that_the_command_line_gives_it(service, opened):
+    page = opened(service, "document")
+    for name, format in [("a.txt", "text"), ("README", "markdown"), ("a.rst.txt", "rst")]:
+        upload(page, name, b"Hello.")
+        expect(page.locator("#format")).to_have_value(format)
+
+
 def test_what_cannot_be_read_is_named(service, opened):
     page = opened(service, "document")
     expect(page.locator("#document-status")).to_contain_text("0 edits found")

@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import httpx
@@ -24,7 +26,9 @@ ROWS = [
 
 
 def until(condition):
+    deadline = time.monotonic() + 300
     while not condition():
+        assert time.monotonic() < deadline
         time.sleep(0.01)
 
 
@@ -116,6 +120,7 @@ def test_progress_is_streamed_and_work_ends_when_the_client_leaves(service, monk
         (iter([b'{"text": "', b"a" * 2000, b'"}']), 413, "2,000 bytes"),
         (json.dumps(["a"] * 4), 422, "3 records"),
         (json.dumps(["No. " * 3, "A non-stick pan without a lid."]), 413, "4 negation words"),
+        (json.dumps(["It isn&#39;t. " * 3, r"It isn\u2019t. " * 2]), 413, "4 negation words"),
     ],
     ids=lambda value: str(value)[:12] if isinstance(value, str | int) else "bytes",
 )
@@ -124,6 +129,14 @@ def test_a_bad_request_is_told_why(start, body, status, words):
     reply = client.post("/v1/analyze", content=body)
     assert reply.status_code == status and words in reply.json()["error"]
     assert client.post("/v1/analyze", json=EASY).status_code == 200
+
+
+def test_a_body_that_stalls_gives_up_its_place(start):
+    service = start(seconds=1, requests=1)
+    with closing(HTTPConnection(service.url.removeprefix("http://"), timeout=300)) as stalled:
+        stalled.request("POST", "/v1/analyze", b'{"te', {"Content-Length": "20"})
+        assert stalled.getresponse().status == 408
+    assert service.client.post("/v1/analyze", json=EASY).status_code == 200
 
 
 def test_headers_have_a_limit_that_bodies_do_not_count_toward(start):
@@ -196,6 +209,7 @@ def test_the_description_holds_under_schemathesis(service, tmp_path):
         'checks.positive_data_acceptance.expected-statuses = ["200", "422"]\n'
     )
     options = ["--max-examples", "25", "--seed", "1", "--generation-database", "none"]
+    options += ["--request-timeout", "300"]
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{service.url}/openapi.json"]
     done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-5000:] + done.stderr

@@ -28,6 +28,7 @@ _REFUSALS = {
     400: "The body is not JSON",
     401: "The token is missing or wrong",
     403: "The Host or Origin header is foreign",
+    408: "The body took too long to arrive",
     413: "Too many bytes or negation words: /health states the limits",
     422: "A field or parameter cannot be used, or the list is too long",
     503: "The queue is full",

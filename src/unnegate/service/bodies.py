@@ -1,5 +1,6 @@
 """A request's body as records, or the reason to refuse it."""
 
+import asyncio
 import json
 import math
 from typing import Any, NoReturn
@@ -34,9 +35,13 @@ async def read(request: Request, limits: Limits) -> tuple[list[Record], bool]:
     """
     check_size(int(request.headers.get("content-length", 0)), limits.bytes, "bytes")
     body = bytearray()
-    async for piece in request.stream():
-        body += piece
-        check_size(len(body), limits.bytes, "bytes")
+    try:
+        async with asyncio.timeout(limits.seconds):
+            async for piece in request.stream():
+                body += piece
+                check_size(len(body), limits.bytes, "bytes")
+    except TimeoutError:
+        raise HTTPException(408, f"the body did not arrive in {limits.seconds} seconds") from None
     value = _decode(body)
     if not isinstance(value, list):
         return [_record(value, "the body")], False

@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from unnegate.errors import InputError
+from unnegate.negation.markup import Plain
 from unnegate.negation.table import CueTable
 from unnegate.negation.words import CUE_WORD
 from unnegate.records import Record
@@ -68,7 +69,8 @@ class Queue:
         self.length -= 1
 
     def _cues(self, text: str) -> int:
-        return len(CUE_WORD.findall(text)) + len(self._table.places(text))
+        shown = Plain(text).text.replace("\\u2019", "'")  # as a locale file may write it
+        return len(CUE_WORD.findall(shown)) + len(self._table.places(shown))
 
 
 def _attempt(work: Work, records: list[Record], many: bool, ticket: Ticket) -> Response:

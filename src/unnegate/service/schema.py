@@ -13,6 +13,7 @@ class Limits(BaseModel):
     """What the service takes. Past a limit, it refuses at once."""
 
     bytes: int = Field(default=1_000_000, description="In the body of a request")
+    seconds: int = Field(default=60, description="For the body of a request to arrive")
     records: int = Field(default=1000, description="In a list")
     cues: int = Field(default=2000, description="Negation words in all the texts of a request")
     requests: int = Field(

@@ -94,9 +94,13 @@ function showReview(text, { changes, left, skipped }) {
   const edits = changes.map((change) => {
     const around = surroundings(characters, change);
     const words = JSON.stringify([change.old, change.new, around]);
-    const key = `${seen.set(words, (seen.get(words) ?? 0) + 1).get(words)} ${words}`;
-    return { ...change, around, key, choice: earlier.get(key) };
+    return { ...change, around, words, place: seen.set(words, (seen.get(words) ?? 0) + 1).get(words) };
   });
+  for (const edit of edits) {
+    // Once one of several like edits has come or gone, nothing tells which choice was whose.
+    edit.key = `${edit.place} of ${seen.get(edit.words)} ${edit.words}`;
+    edit.choice = earlier.get(edit.key);
+  }
   review = { text, characters, edits };
   fill($("#edits"), edits.map((edit) => (edit.row = editRow(edit))));
   const stays = left.map((each) => {
@@ -124,7 +128,7 @@ function findEdits() {
 }
 
 async function openFile(file) {
-  const suffix = file.name.toLowerCase().match(/\.[^.]+$/)?.[0];
+  const suffix = file.name.toLowerCase().match(/\.rst(?=\.txt$)|\.[^.]+$/)?.[0];
   const format = $$("#format option").find((each) => each.dataset.suffixes.split(" ").includes(suffix));
   const refuse = (reason) => {
     // The reply to a review under way would wipe the message out.
@@ -140,7 +144,7 @@ async function openFile(file) {
     return refuse("is not UTF-8 text: save it as UTF-8 first.");
   }
   $("#original").value = text;
-  $("#format").value = format?.value ?? "text";
+  $("#format").value = format?.value ?? "markdown";
   opened = { name: file.name, text, shown: $("#original").value };
   review = null;
   $("#review").hidden = true;
@@ -169,7 +173,7 @@ $("#copy").onclick = async () => {
   } catch {
     // A browser keeps its clipboard from a page on plain HTTP, unless that is on localhost.
     $("#result").select();
-    say("#tally", "The text is selected: copy it with Ctrl+C.");
+    say("#tally", document.execCommand("copy") ? "Copied." : "The text is selected, for you to copy.");
   }
 };
 $("#download").onclick = () => {
