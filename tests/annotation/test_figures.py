@@ -149,6 +149,17 @@ def test_three_people_are_warned_of_what_they_cannot_do(
     assert warning in said if warning else not said
 
 
+def test_a_negation_that_nobody_may_still_rewrite_is_warned_of(project, team):
+    texts = [{"text": text, "category": "others"} for text in ("It erred.", "It slipped.")]
+    answer(project, team.writer, "rewrite", {"slots": ["invalid"] * 2, "scratch": texts})
+    answer(project, team.judge, "validate", TRUE)
+    answer(project, team.second, "validate", TRUE)
+    assert progress(project)["warnings"] == []
+    project.configure(writers=2)
+    (warning,) = progress(project)["warnings"]
+    assert "wanted for 1 of the negations" in warning
+
+
 def test_a_second_round_is_not_credited_with_the_first(project, team, wrong_parts, tmp_path):
     answer(project, team.writer, "rewrite", wrong_parts)
     answer(project, team.judge, "validate", TRUE)

@@ -63,7 +63,11 @@ def access(who: dict[str, Any]) -> str:
 
 
 def warnings(project: Project) -> list[str]:
-    """Say why the labellers who have access cannot finish under the project's settings."""
+    """Say why the labellers who have access cannot finish."""
+    return _too_few(project) or _stranded(project)
+
+
+def _too_few(project: Project) -> list[str]:
     settings = project.settings
     ((able, rewriting, unfinished),) = project.rows(
         """SELECT (SELECT count(*) FROM labellers WHERE link_hash NOT NULL OR kind = 'model'),
@@ -86,3 +90,16 @@ def warnings(project: Project) -> list[str]:
         cause = f"where all writers give the same text, it takes {writers + judges} labellers"
         return [f"The work may not finish: {cause}, {advice}"]
     return []
+
+
+def _stranded(project: Project) -> list[str]:
+    """Warn of tasks that the team could have done, had it not judged their texts first."""
+    ((count,),) = project.rows(
+        """SELECT count(*) FROM tasks t WHERE kind = 'rewrite' AND live AND missing > 0
+        AND negation IN (SELECT negation FROM shown) AND missing > (
+            SELECT count(*) FROM labellers o WHERE (link_hash NOT NULL OR o.kind = 'model')
+            AND NOT EXISTS (SELECT 1 FROM answers WHERE task = t.id AND labeller = o.id)
+            AND NOT EXISTS (SELECT 1 FROM shown WHERE negation = t.negation AND labeller = o.id))"""
+    )
+    cause = f"a writer who has seen no other answer is wanted for {count} of the negations"
+    return [f"The work cannot finish: {cause}. Invite another labeller."] if count else []

@@ -1,6 +1,7 @@
 """The desk: nothing is saved unseen, and no draft is dropped without a word."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -20,7 +21,9 @@ def texts(answer):
 
 def first(routes, page):
     """Wait for a request that a test holds back. Any call lets Playwright deliver it."""
+    deadline = time.monotonic() + 60
     while not routes:
+        assert time.monotonic() < deadline
         page.evaluate("0")
     return routes[0]
 
@@ -43,6 +46,16 @@ def test_a_reload_between_two_scores_keeps_the_first(judge, answers):
     assert not answers()
     judge.press("2")
     expect(judge["#status"]).to_have_text("Saved 1: clearly true, other words")
+    assert [(each["correctness"], each["novelty"]) for each in answers()] == [(4, 2)]
+
+
+@pytest.mark.usefixtures("intercepting")
+def test_a_score_that_is_tried_again_stays_on_its_scale(judge, answers):
+    judge.page.route("**/answer", lambda route: route.abort(), times=1)
+    judge.press("4", "2")
+    expect(judge["#alert"]).to_contain_text("Perhaps not saved")
+    judge.press("2")
+    judge.shows("Interpretation 2")
     assert [(each["correctness"], each["novelty"]) for each in answers()] == [(4, 2)]
 
 

@@ -24,9 +24,10 @@ const judging = {
     return desk.draft.correctness >= (this.second() === "novelty" ? 3 : 1);
   },
 
-  /** The scale that a digit answers. It follows from the scores alone, so a reload keeps it. */
+  /** The scale that a digit answers. A reload keeps it, and so does a save that failed. */
   current() {
-    return this.secondApplies() && !desk.draft[this.second()] ? this.second() : "correctness";
+    const open = !desk.draft[this.second()] || desk.unsaved;
+    return this.secondApplies() && open ? this.second() : "correctness";
   },
 
   draw() {
@@ -45,7 +46,7 @@ const judging = {
     desk.draft[scale] = score;
     this.draw();
     desk.edited();
-    if (score && this.current() === "correctness") desk.save();
+    if (score && (scale !== "correctness" || !this.secondApplies())) desk.save();
   },
 
   key(event) {

@@ -81,9 +81,13 @@ async function keepFresh(refresh) {
 
 /** Carry out one action at a time, and return its result, or null after a failure. */
 async function act(path, body) {
-  if (busy) return null;
+  if (busy) {
+    say("#alert", "Not done: the last action is still under way.");
+    return null;
+  }
   busy = true;
-  for (const each of ["#alert", "#status", "#done"]) say(each, "");
+  for (const each of ["#alert", "#status"]) say(each, "");
+  say("#done", "Working…");
   let [result, stale] = [null, false];
   try {
     result = await call(path, body);
@@ -98,6 +102,7 @@ async function act(path, body) {
   // The action's own outcome is known by now, whatever becomes of this.
   await refreshTeam(stale).catch(() => {});
   busy = false;
+  say("#done", "");
   return result;
 }
 

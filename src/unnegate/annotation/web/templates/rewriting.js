@@ -95,7 +95,8 @@ const rewriting = {
       // The draft carries the mark too, in case this does not arrive.
       call("assisted", { task: item.task.task }).catch(() => {});
     };
-    const watcher = new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && noteSeen());
+    const aboveButtons = { rootMargin: `0px 0px -${$(".actions").offsetHeight}px 0px` };
+    const watcher = new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && noteSeen(), aboveButtons);
     const buttons = suggestions.map((each) => {
       const button = element("button", each.text);
       button.addEventListener("click", () => (noteSeen(), this.adopt(each)));
