@@ -68,6 +68,8 @@ def test_a_reversal_is_refused(objection, sentence, answer):
         ("Do not exceed 2.5 mg.", "Take at most 5 mg.", guards.INVENTED),
         ("It did not open in 1990.", "It opened in 1991.", guards.INVENTED),
         ("She does not live in Rome.", "She lives in Paris.", guards.INVENTED),
+        ("He was not badly hurt.", "He was uninjured.", guards.INVENTED),
+        ("The map is not always accurate.", "The map is inaccurate.", guards.INVENTED),
         ("Do not shut the gate.", "Avoid shuting the gate.", guards.BROKEN),
         ("The water is not potable.", "The water is unpotable.", guards.BROKEN),
         ("It has not rained since 1990.", "It has been dry for years.", guards.INVENTED),
@@ -112,6 +114,8 @@ def test_other_faults_are_refused(objection, sentence, answer, reason):
         ("It must not be less than 3 or more than 5.", "It must be at least 3 and at most 5."),
         ("Half the seeds never sprouted.", "Only half the seeds sprouted."),
         ("Do not restart it unless asked.", "Restart it only if asked."),
+        ("The map is not always accurate.", "The map is sometimes inaccurate."),
+        ("A cheap lock is not necessarily safe.", "A cheap lock may be unsafe."),
     ],
 )
 def test_a_true_answer_passes(objection, sentence, answer):

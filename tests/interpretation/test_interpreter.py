@@ -34,12 +34,16 @@ def test_the_main_example(unnegator):
 
 
 def test_an_implied_reading(unnegator):
-    record = unnegator.interpret("Hungary has not observed summer time since 1916.")
+    record = unnegator.interpret("The gallery is not open on Mondays.")
     implied = [each.text for each in only(record).interpretations if each.relation == "implied"]
-    assert implied[0] in (
-        "Hungary observed summer time until 1916.",
-        "Hungary last observed summer time in 1916.",
-    )
+    assert implied == ["The gallery is open on other days."]
+
+
+def test_a_second_paraphrase_is_no_implied_reading(unnegator):
+    seller = unnegator.interpret("The seller didn't ship the right parts.")
+    assert texts(seller) == ["The seller shipped the wrong parts."]
+    hungary = unnegator.interpret("Hungary has not observed summer time since 1916.")
+    assert texts(hungary)[0] == "Hungary last observed summer time in 1916."
 
 
 def test_the_context_supplies_an_alternative(unnegator):

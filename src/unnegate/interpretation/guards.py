@@ -34,6 +34,10 @@ _CANCELS = re.compile(r" (?:\w+ly )?(?:but|except|without|fail|doubt|hesitat|for
 #: In "not safe just because it is natural", the reason is what is denied.
 _DENIED_REASON = re.compile(r"\b(?:just|simply|merely|solely|only) because\b")
 _UNTIL = re.compile(r"(?<!only )\b(?:until|till|unless|without)\b")
+_QUALIFIED = re.compile(
+    r" (?:be |been )?(?:(?:serious|bad|severe|critical|ful|complete|total|whol|necessari)ly|always)"
+    r" (\w+)"
+)
 _ITEM = r"[\w-]+"
 _LIST = re.compile(rf"\b{_ITEM}(?:, {_ITEM})*,? (?:or|nor|and) {_ITEM}")
 
@@ -63,7 +67,7 @@ def objection(candidate: Candidate) -> str | None:
         return INVENTED
     if relation == "contextual" and not _draws_on_context(candidate, new):
         return INVENTED
-    if relation == "entailed" and _breaks_list(candidate):
+    if _loses_qualifier(candidate) or (relation == "entailed" and _breaks_list(candidate)):
         return INVENTED
     if _stutters(edited) > _stutters(text) or _unclosed(edited) != _unclosed(text):
         return BROKEN
@@ -157,6 +161,16 @@ def _draws_on_context(candidate: Candidate, new: str) -> bool:
     added = content(new).keys() - content(question.view.text).keys()
     offered = content(f"{question.before} {question.after}").keys()
     return bool(added & offered) and sum(len(word) > 3 for word in added - offered) <= 1
+
+
+def _loses_qualifier(candidate: Candidate) -> bool:
+    """Tell whether a prefix stands for the cue and its degree: "not badly hurt" to "unhurt"."""
+    text, edited = candidate.question.view.text.lower(), candidate.text.lower()
+    found = _QUALIFIED.match(text, candidate.question.cue[1])
+    if not found or content(edited).total() >= content(text).total():
+        return False
+    opposite = re.compile(rf"un(?!der|til|less)\w+|(?:i[lmnr]|dis|non){found[1]}")
+    return any(map(opposite.fullmatch, _words(edited) - _words(text)))
 
 
 def _breaks_list(candidate: Candidate) -> bool:

@@ -19,9 +19,11 @@ from unnegate.records import Interpretation, Negation, Record, Relation, Span
 MAX_WORDS, MAX_CHARACTERS = 100, 1000
 
 #: An implied or contextual reading is sought where the generator's hint reaches this.
-_MIN_HINT = {"implied": 0.12, "contextual": 0.015}
+_MIN_HINT = {"implied": 0.025, "contextual": 0.08}
 #: A search ends where the generator is this sure that there is nothing to find.
 _MAX_CHANCE_OF_NOTHING = 0.8
+#: An implied reading this likely to keep the whole meaning is one more paraphrase.
+_PARAPHRASE = 0.7
 
 
 @dataclass
@@ -36,6 +38,13 @@ class _Case:
 
     def settled(self, relation: Relation) -> bool:
         return relation in self.answers and self.answers[relation].is_sure
+
+    def gains(self, answer: Answer) -> bool:
+        relation = answer.candidate.relation
+        paraphrase = relation == "implied" and answer.chances.whole >= _PARAPHRASE
+        if paraphrase and "entailed" in self.answers:
+            return False
+        return relation not in self.answers or answer.merit > self.answers[relation].merit
 
     def reason(self) -> str:
         objections = [reason for reason, _ in self.objections.most_common(1)]
@@ -79,6 +88,7 @@ class Interpreter:
             case
             for case, proposal in zip(cases, first, strict=True)
             if not case.settled(relation) and proposal.nothing < _MAX_CHANCE_OF_NOTHING
+            if not _already_given(case, proposal)
         ]
         self._try(unsettled, relation, self.generator.prompts.beams, standard)
         return first
@@ -101,7 +111,7 @@ class Interpreter:
                 answer = Answer(candidate, text, chances)
                 if doubt := standard.doubt(answer):
                     case.doubt = case.doubt or doubt
-                elif relation not in case.answers or answer.merit > case.answers[relation].merit:
+                elif case.gains(answer):
                     case.answers[relation] = answer
         return proposals
 
@@ -155,6 +165,15 @@ def _admitted(
             case.objections[reason] += 1
         elif text := case.question.view.restore(candidate.text):
             yield candidate, text
+
+
+def _already_given(case: _Case, proposal: Proposal) -> bool:
+    """Tell whether the likeliest reading of another kind is the entailed answer itself."""
+    entailed = case.answers.get("entailed")
+    return entailed is not None and any(
+        each.relation != "entailed" and each.text == entailed.candidate.text
+        for each in proposal.candidates
+    )
 
 
 def _restates(case: _Case, candidate: Candidate) -> bool:

@@ -7,7 +7,7 @@ from unnegate.generator.candidates import Candidate, Verdict
 MIN_CONFIDENCE = 0.85
 FAITHFUL_MIN_CONFIDENCE = 0.95
 _MIN_GRAMMATICAL = 0.7
-_MIN_WHOLE, _MIN_ACCEPTED = 0.85, 0.75
+_MIN_WHOLE, _MIN_ACCEPTED = 0.88, 0.8
 #: An answer of this merit ends the search.
 _SURE = 0.6
 #: How much surer an all-purpose answer must be to come before an informative one.
