@@ -68,7 +68,7 @@ def test_a_reversal_is_refused(objection, sentence, answer):
         ("Do not exceed 2.5 mg.", "Take at most 5 mg.", guards.INVENTED),
         ("It did not open in 1990.", "It opened in 1991.", guards.INVENTED),
         ("She does not live in Rome.", "She lives in Paris.", guards.INVENTED),
-        ("He was not badly hurt.", "He was uninjured.", guards.INVENTED),
+        ("He wasn't badly hurt.", "He was uninjured.", guards.INVENTED),
         ("The map is not always accurate.", "The map is inaccurate.", guards.INVENTED),
         ("Do not shut the gate.", "Avoid shuting the gate.", guards.BROKEN),
         ("The water is not potable.", "The water is unpotable.", guards.BROKEN),

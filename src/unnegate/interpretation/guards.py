@@ -35,7 +35,7 @@ _CANCELS = re.compile(r" (?:\w+ly )?(?:but|except|without|fail|doubt|hesitat|for
 _DENIED_REASON = re.compile(r"\b(?:just|simply|merely|solely|only) because\b")
 _UNTIL = re.compile(r"(?<!only )\b(?:until|till|unless|without)\b")
 _QUALIFIED = re.compile(
-    r" (?:be |been )?(?:(?:serious|bad|severe|critical|ful|complete|total|whol|necessari)ly|always)"
+    r" (?:be |been )?((?:serious|bad|severe|critical|ful|complete|total|whol|necessari)ly|always)"
     r" (\w+)"
 )
 _ITEM = r"[\w-]+"
@@ -167,10 +167,10 @@ def _loses_qualifier(candidate: Candidate) -> bool:
     """Tell whether a prefix stands for the cue and its degree: "not badly hurt" to "unhurt"."""
     text, edited = candidate.question.view.text.lower(), candidate.text.lower()
     found = _QUALIFIED.match(text, candidate.question.cue[1])
-    if not found or content(edited).total() >= content(text).total():
+    if not found or found[1] in edited:
         return False
-    opposite = re.compile(rf"un(?!der|til|less)\w+|(?:i[lmnr]|dis|non){found[1]}")
-    return any(map(opposite.fullmatch, _words(edited) - _words(text)))
+    gained = " ".join(_words(edited) - _words(text.replace("n't", "")))
+    return bool(re.fullmatch(rf"un(?!der|til|less)\w+|(?:i[lmnr]|dis|non){found[2]}", gained))
 
 
 def _breaks_list(candidate: Candidate) -> bool:
