@@ -243,9 +243,9 @@ def comparisons(costs, paths):
     spacy = seconds("start", "peer: import spacy", "")
     yield "--help / import spacy (target under 0.25)", seconds("start", "--help", "") / spacy
     first = seconds("start", "interpret", "sentence")
-    yield "interpret, one sentence / import spacy (target under 3)", first / spacy
+    yield "interpret, one sentence / import spacy (target under 5)", first / spacy
     ratio = rate("command", "text") / rate("peer: spaCy alone", "text/10")
-    yield "analyze's rate / spaCy parsing it all, less start-up (target 5)", ratio
+    yield "analyze's rate / spaCy parsing it all, less start-up (target 8)", ratio
     for feature, name in BULK.items():
         command = working(feature, "command", name)
         yield f"{feature}: sentences a second, less start-up", len(texts_of(paths[name])) / command

@@ -11,7 +11,7 @@ from unnegate.pipeline import Unnegator
 from unnegate.records import Negation, Record
 from unnegate.service.batching import Batcher, Ticket
 
-_RECORDS_TO_PARSE, _NEGATIONS_TO_INTERPRET = 512, 128
+_RECORDS_TO_PARSE, _NEGATIONS_TO_INTERPRET = 512, 64
 
 
 class Models:
