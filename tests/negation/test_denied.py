@@ -193,6 +193,7 @@ The answer is: no.
 Item: No. 5
 Is the roof sound? No.
 Lungs: negative
+The term is AWOL (Absent Without Leave).
 """
 
 
@@ -275,3 +276,11 @@ def test_any_jumble_of_cues_gives_sound_spans(unnegator, words):
         assert edges == sorted(edges)
         assert all(text[slice(*span)].strip() for span in (*negation.cue, *negation.denied))
         assert negation.form == "word" or negation.denied
+
+
+def test_any_two_cues_side_by_side_deny_something_or_are_dropped(unnegator):
+    cues = sorted(cue for cue, row in packaged_rows().items() if row.form == "lexical")
+    seconds = ("without", "missing", "non-stick", "sugar-free", "except")
+    texts = [f"The lid is {first} {second} tea." for first in cues for second in seconds]
+    for record in unnegator.pipe(texts, interpret=False):
+        assert all(each.denied for each in record.negations if each.form != "word")

@@ -77,7 +77,7 @@ class Reading:
             cancels = each.row.form != "word" and standing and self._cancel(standing[-1], each)
             if each.row.form == "word" or (each.denied and not cancels):
                 standing.append(each)
-        return own + [each for each in standing if each.row.form != "word"]
+        return own + [each for each in standing if each.row.form != "word" and each.denied]
 
     def _denial(self, row: Row, cue: Span) -> Denial:
         first = max(0, bisect_right(self._starts, cue[0]) - 1)
