@@ -1,6 +1,8 @@
 """Running a converted model: strings in, strings and log-probabilities out."""
 
 import math
+import time
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -45,6 +47,7 @@ class Runtime:
             raise ModelError(
                 f"cannot load {folder}: {error}; 'unnegate models clear' discards a damaged copy"
             ) from error
+        weakref.finalize(self, _drain, self._model)
         self._padded_length = prompts.padded_length
         self._stop, self._yes = (self._split(word) for word in (prompts.stop, YES))
         self._ends = [*self._stop, _END]
@@ -74,15 +77,16 @@ class Runtime:
     def _greedy(self, sources: list[Pieces]) -> list[list[Output]]:
         written: list[list[tuple[str, float]]] = [[] for _ in sources]
         hints: dict[int, list[float]] = {}
+        ends, yes = self._ends, self._yes  # the model's thread must not be the last to hold self
 
         def take(step: Any) -> bool:
             if step.batch_id not in hints:
                 written[step.batch_id].append((step.token, step.log_prob))
-                if step.token in self._ends:
+                if step.token in ends:
                     hints[step.batch_id] = []
                 return False
             chance = math.exp(step.log_prob)
-            hints[step.batch_id].append(chance if step.token in self._yes else 1 - chance)
+            hints[step.batch_id].append(chance if step.token in yes else 1 - chance)
             return len(hints[step.batch_id]) == len(HINTS)
 
         self._translate(sources, beam_size=1, callback=take)
@@ -135,6 +139,15 @@ class Runtime:
 
     def _join(self, answer: Pieces) -> str:
         return self._pieces.decode(answer[:-1])
+
+
+def _drain(model: Any) -> None:
+    """Wait until the model's thread has let go of its last batch.
+
+    It needs Python to drop a callback, and aborts the process if Python is shutting down by then.
+    """
+    while model.num_active_batches:
+        time.sleep(0.001)
 
 
 def _batched(shapes: Sequence[tuple[int, int]], run: Callable[[list[int]], list[T]]) -> list[T]:
