@@ -3,11 +3,15 @@
 import threading
 from contextlib import ExitStack, closing
 from copy import copy
+from dataclasses import replace
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
+from unnegate.generator.model import Output
+from unnegate.generator.prompts import NOTHING
+from unnegate.interpretation.interpreter import Interpreter
 from unnegate.service.app import create_app
 from unnegate.service.schema import Limits
 from unnegate.service.sharing import Models
@@ -17,9 +21,13 @@ from unnegate.web.listening import address, listen, server
 class Valve:
     """Stands before the generator, notes each batch's size, and lets as many by as it is told."""
 
-    def __init__(self, interpreter):
-        self.interpreter, self.batches = interpreter, []
+    def __init__(self, runtime):
+        self.through, self.work, self.batches = runtime.through, runtime.run, []
         self.reached, self.passes = threading.Semaphore(0), None
+
+    def silence(self):
+        """Answer at once that there is nothing to say, where only the count matters."""
+        self.work = lambda _, rows: [[Output(NOTHING, 0.0, (0.0, 0.0))] for _ in rows]
 
     def hold(self):
         self.reached, self.passes = threading.Semaphore(0), threading.Semaphore(0)
@@ -28,21 +36,22 @@ class Valve:
         if self.passes:
             self.passes.release(batches)
 
-    def interpret(self, records, *standard):
-        self.batches.append(sum(len(record.negations) for record in records))
+    def run(self, shape, rows):
+        self.batches.append(len(rows))
         self.reached.release()
         assert not self.passes or self.passes.acquire(timeout=300)
-        return self.interpreter.interpret(records, *standard)
+        return self.work(shape, rows)
 
 
 @pytest.fixture
 def start(unnegator):
-    """``start(token=None, **limits)`` gives a ``url``, a ``client`` and the ``valve``."""
+    """``start(token=None, writer=None, **limits)`` gives a ``url``, ``client`` and ``valve``."""
     with ExitStack() as stack:
 
-        def start(token=None, **limits):
-            own = copy(unnegator)
-            own.interpreter = valve = Valve(unnegator.interpreter)
+        def start(token=None, writer=None, **limits):
+            own, generator = copy(unnegator), unnegator.interpreter.generator
+            valve = Valve(generator.network)
+            own.interpreter = Interpreter(replace(generator, network=valve, writer=writer))
             models = stack.enter_context(closing(Models(own)))
             listener = stack.enter_context(listen("127.0.0.1", 0))
             url = address("127.0.0.1", listener)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from unnegate.service.batching import Batcher, Ticket
 
-CALLS = st.tuples(st.sampled_from("ab"), st.integers(0, 30), st.none() | st.integers(1, 4))
+CALLS = st.tuples(st.sampled_from("ab"), st.integers(0, 30), st.booleans())
 
 
 @given(st.lists(CALLS, max_size=12), st.integers(1, 9))
@@ -20,19 +20,18 @@ def test_each_caller_gets_its_own_results_in_order(calls, size):
         return [(key, item) for item in items]
 
     def call(number):
-        key, length, step = calls[number]
-        items, ticket = [(number, at) for at in range(length)], Ticket(step)
-        assert batcher.run(key, items, ticket) == [(key, item) for item in items]
-        assert ticket.done == length
+        key, length, urgent = calls[number]
+        items = [(number, at) for at in range(length)]
+        assert batcher.run(key, items, Ticket(), urgent) == [(key, item) for item in items]
 
-    with closing(Batcher(work, size, counted=True)) as batcher, ThreadPoolExecutor(12) as pool:
+    with closing(Batcher(work, lambda _: size)) as batcher, ThreadPoolExecutor(12) as pool:
         list(pool.map(call, range(len(calls))))
     assert all(1 <= each <= size for each in sizes)
     assert sum(sizes) == sum(length for _, length, _ in calls)
 
 
-def held(*calls, ticket=None):
-    """Run 20 items in batches of 4, with further calls made during the first batch."""
+def held(*calls, ticket=None, key=lambda items: None, urgent=None):
+    """Run 20 items in batches of 4, with further calls made in order during the first batch."""
     batches, began, go = [], threading.Event(), threading.Event()
 
     def work(_, items):
@@ -41,12 +40,13 @@ def held(*calls, ticket=None):
         go.wait()
         return [1 / item for item in items]
 
-    with closing(Batcher(work, 4)) as batcher, ThreadPoolExecutor(9) as pool:
+    with closing(Batcher(work, lambda _: 4)) as batcher, ThreadPoolExecutor(9) as pool:
         futures = [pool.submit(batcher.run, None, range(1, 21), ticket or Ticket())]
         began.wait()
-        futures += [pool.submit(batcher.run, None, items, Ticket()) for items in calls]
-        while len(batcher._calls) < len(calls):
-            go.wait(0.001)
+        for count, items in enumerate(calls, 1):
+            futures.append(pool.submit(batcher.run, key(items), items, Ticket(), items == urgent))
+            while len(batcher._calls) < count:
+                go.wait(0.001)
         if ticket:
             ticket.cancelled = True
         go.set()
@@ -57,6 +57,16 @@ def held(*calls, ticket=None):
 def test_short_calls_share_the_next_batch_of_a_long_one():
     batches, _ = held([100], [200])
     assert sorted(batches[1]) == [5, 6, 100, 200]
+
+
+def test_a_call_with_another_key_does_not_wait_for_the_end_of_a_long_one():
+    batches, _ = held([100], key=tuple)
+    assert batches[:3] == [[1, 2, 3, 4], [100], [5, 6, 7, 8]]
+
+
+def test_an_urgent_call_goes_ahead_of_an_earlier_one():
+    batches, _ = held([100], [200], key=tuple, urgent=[200])
+    assert batches[1:3] == [[200], [100]]
 
 
 def test_a_failure_stays_with_its_caller():

@@ -1,7 +1,5 @@
 """The page in Chromium. Every wait is for a condition, never for a time."""
 
-from types import SimpleNamespace
-
 import pytest
 from playwright.sync_api import expect
 
@@ -51,7 +49,7 @@ def test_both_views_open_with_examples_and_fit_a_phone(service, visit):
 
 def test_the_list_below_a_heading_is_marked(service, opened):
     page = opened(service)
-    service.valve.interpreter = SimpleNamespace(interpret=lambda records, *_: records)
+    service.valve.silence()
     page.locator("#source").fill("Excludes:\n- towels\n- linen\n\nBook today.")
     expect(page.locator("#reading .denied")).to_have_text(["towels", "linen"])
 
@@ -74,7 +72,7 @@ def test_typed_text_is_marked_in_place_and_stays_text(service, opened):
 
 
 def test_long_text_shows_progress_and_can_be_stopped(service, opened):
-    service.valve.interpreter = SimpleNamespace(interpret=lambda records, *_: records)
+    service.valve.silence()
     service.valve.hold()
     service.valve.release(1)
     page = opened(service)

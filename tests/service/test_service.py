@@ -14,8 +14,6 @@ import pytest
 
 EASY = {"text": "The cause is not known."}
 TOKEN = "a-token-for-the-tests"
-#: Stands in for the generator where only the number of negations matters.
-SILENT = SimpleNamespace(interpret=lambda records, *_: records)
 LINES = {"Accept": "application/x-ndjson"}
 ROWS = [
     {"id": 7, "text": "😀 The cause is not known. It came without a lid.", "tags": [{"a": None}]},
@@ -63,6 +61,27 @@ def test_rewrite_gives_the_document_and_its_edits(service):
     assert result["input_left"] == "mine"
 
 
+def test_concurrent_requests_get_the_answers_of_one_batch(service, unnegator):
+    texts = [
+        "He never calls.",
+        "The survey of the northern parishes, begun in the spring, was not finished until June.",
+        "The lid is not tight, and the pump is not quiet.",
+        "Not all of the guests stayed for the speeches.",
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        replies = pool.map(lambda t: service.client.post("/v1/interpret", json={"text": t}), texts)
+    expected = json.dumps([record.to_dict() for record in unnegator.pipe(texts)])
+    assert [reply.json() for reply in replies] == json.loads(expected)
+
+
+def test_a_baseline_writes_for_the_service(start):
+    writer = SimpleNamespace(
+        search=lambda many, _: [[("The cause is unclear.", 0.0)] for _ in many]
+    )
+    reply = start(writer=writer).client.post("/v1/interpret?min_confidence=0", json=EASY).json()
+    assert reply["negations"][0]["interpretations"][0]["text"] == "The cause is unclear."
+
+
 def test_a_threshold_holds_for_its_own_request_alone(service):
     strict = service.client.post("/v1/interpret?min_confidence=1", json=EASY).json()
     assert strict["negations"][0]["abstained"]
@@ -85,14 +104,14 @@ def test_requests_share_a_batch_and_analyze_answers_past_a_full_queue(start):
         assert post("/v1/analyze", json=EASY).json()["negations"][0]["cue"] == [[13, 16]]
         service.valve.release()
     assert [reply.result().json()["id"] for reply in replies] == [0, 1, 2, 3, 4]
-    assert service.valve.batches == [1, 4]
+    assert service.valve.batches[0] == 1 and 4 in service.valve.batches[1:3]
     assert in_hand(service) == 0
 
 
 def test_progress_is_streamed_and_work_ends_when_the_client_leaves(service, monkeypatch):
     tickets, borrow = [], service.models.borrow
     monkeypatch.setattr(service.models, "borrow", lambda t, *a: tickets.append(t) or borrow(t, *a))
-    service.valve.interpreter = SILENT
+    service.valve.silence()
     service.valve.hold()
     service.valve.release(1)
     body = {"text": "It is not known. " * 64}
@@ -185,10 +204,10 @@ def test_a_token_admits_under_any_name(start):
 
 
 def test_a_failure_logs_no_text(service, caplog):
-    def fail(records, *_):
-        raise ValueError(records[0].text)
+    def fail(*_):
+        raise ValueError(EASY["text"])
 
-    service.valve.interpret = fail
+    service.valve.work = fail
     reply = service.client.post("/v1/interpret", json=EASY)
     assert reply.status_code == 500
     assert "ValueError" in caplog.text and EASY["text"] not in caplog.text
@@ -196,13 +215,13 @@ def test_a_failure_logs_no_text(service, caplog):
 
 def test_the_description_holds_under_schemathesis(service, tmp_path):
     # Its example sentence comes many times over.
-    real, answers = service.valve.interpreter, {}
+    real, answers = service.valve.work, {}
 
-    def once(record):
-        key = record.text, *(each.cue for each in record.negations)
-        return answers.get(key) or answers.setdefault(key, *real.interpret([record]))
+    def once(shape, row):
+        key = shape, str(row)
+        return answers.get(key) or answers.setdefault(key, *real(shape, [row]))
 
-    service.valve.interpreter = SimpleNamespace(interpret=lambda many, *_: list(map(once, many)))
+    service.valve.work = lambda shape, rows: [once(shape, row) for row in rows]
     # No schema can say that a text must be a sound catalogue when its format is gettext.
     (tmp_path / "schemathesis.toml").write_text(
         '[[operations]]\ninclude-path = "/v1/rewrite"\n'

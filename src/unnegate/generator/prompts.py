@@ -48,8 +48,8 @@ class Prompts:
     def padded_length(self, length: int) -> int:
         """Return the length in tokens to which a prompt is filled out.
 
-        The model reads the filler. Masked padding would depend on the longest prompt in the
-        batch, and int8 arithmetic turns that into different answers.
+        The model reads the filler, and is trained with it. With few lengths, many prompts can
+        share a batch that needs no padding of its own.
         """
         return length + -length % (8 if length <= 48 else 16)
 

@@ -6,8 +6,9 @@ import weakref
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import ctranslate2
 from sentencepiece import SentencePieceProcessor
@@ -18,19 +19,40 @@ from unnegate.generator.model import Output
 from unnegate.generator.prompts import HINTS, YES, Prompts
 from unnegate.runner import available_cores
 
-T = TypeVar("T")
 Pieces = list[str]
 _END, _FILLER = "</s>", "<pad>"
-#: The most prompt tokens in a batch, beams counted. Each holds 200 kB while it is decoded.
-_BATCH_TOKENS = 1024
-_ANSWER_TOKENS = 64
+#: The most tokens in a batch, read or written. Each holds 200 kB while the batch is decoded.
+_BATCH_TOKENS = 1536
+_USUAL_ANSWER_TOKENS, _ANSWER_TOKENS = 24, 64
+#: Prompts up to each of these lengths are searched together. A step of a search reads all the
+#: decoder's weights, which takes as long for one prompt as for ten.
+_WIDTHS = (64, 112)
+
+
+class Shape(NamedTuple):
+    """What the rows of a batch have in common. With no ``beams``, given answers are scored."""
+
+    width: int
+    beams: int = 0
+    answer: int = 0
+
+    @property
+    def room(self) -> int:
+        """How many rows a batch holds."""
+        return max(1, _BATCH_TOKENS // (self.width + self.beams * _USUAL_ANSWER_TOKENS))
+
+
+Dispatch = Callable[[Shape, list[Any]], list[Any]]
 
 
 class Runtime:
     """A sequence-to-sequence model under CTranslate2.
 
-    Only prompts of one length share a batch, so a result never depends on its neighbours.
+    A batch's width sets the order of its sums, and int8 arithmetic turns that into different
+    answers. So a prompt always runs at one width, and its result never depends on its neighbours.
     """
+
+    _dispatch: Dispatch | None = None
 
     def __init__(
         self, folder: Path, prompts: Prompts, device: str = "cpu", threads: int | None = None
@@ -55,30 +77,55 @@ class Runtime:
 
     def search(self, prompts: Sequence[str], beams: int) -> list[list[Output]]:
         """Return each prompt's finished answers, likeliest first. One beam also gives hints."""
-        sources = [self._source(prompt) for prompt in prompts]
-
-        def run(places: list[int]) -> list[list[Output]]:
-            batch = [sources[at] for at in places]
-            return self._greedy(batch) if beams == 1 else self._widely(batch, beams)
-
-        return _batched([(len(source) * beams, 0) for source in sources], run)
+        sources = list(map(self._source, prompts))
+        return self._by_shape([Shape(_width(len(source)), beams) for source in sources], sources)
 
     def score(self, prompts: Sequence[str], answers: Sequence[str]) -> list[list[float]]:
         """Return the log-probability of each token of each answer, and last of its end."""
-        sources, targets = list(map(self._source, prompts)), list(map(self._split, answers))
+        pairs = list(zip(map(self._source, prompts), map(self._split, answers), strict=True))
+        return self._by_shape([Shape(len(s), answer=len(t)) for s, t in pairs], pairs)
 
-        def run(places: list[int]) -> list[list[float]]:
-            batch = ([side[at] for at in places] for side in (sources, targets))
-            return [result.log_probs for result in self._model.score_batch(*batch)]
+    def through(self, dispatch: Dispatch) -> "Runtime":
+        """Return a runtime that leaves it to ``dispatch`` to ``run`` its rows, among others'."""
+        borrowed = copy(self)
+        borrowed._dispatch = dispatch
+        return borrowed
 
-        return _batched([(len(s), len(t)) for s, t in zip(sources, targets, strict=True)], run)
+    def run(self, shape: Shape, rows: list[Any]) -> list[Any]:
+        """Return the result of each row, working in as few batches as will hold them."""
+        count, results = math.ceil(len(rows) / shape.room), [None] * len(rows)
+        for part in range(count):
+            results[part::count] = self._batch(shape, rows[part::count])
+        return results
 
-    def _greedy(self, sources: list[Pieces]) -> list[list[Output]]:
+    def _by_shape(self, shapes: list[Shape], rows: list[Any]) -> list[Any]:
+        groups = defaultdict(list)
+        for shape, row in zip(shapes, rows, strict=True):
+            groups[shape].append(row)
+        run = self._dispatch or self.run
+        results = {shape: iter(run(shape, group)) for shape, group in groups.items()}
+        return [next(results[shape]) for shape in shapes]
+
+    def _batch(self, shape: Shape, rows: list[Any]) -> list[Any]:
+        if not shape.beams:
+            sources, targets = map(list, zip(*rows, strict=True))
+            return [result.log_probs for result in self._model.score_batch(sources, targets)]
+        # CTranslate2 makes a batch as wide as its longest row, so a spare one may be needed.
+        spare = []
+        if max(map(len, rows)) < shape.width:
+            spare = [_filled(min(rows, key=len), shape.width)]
+        if shape.beams == 1:
+            return self._greedy(rows, spare)
+        return self._widely(rows + spare, shape.beams)[: len(rows)]
+
+    def _greedy(self, sources: list[Pieces], spare: list[Pieces]) -> list[list[Output]]:
         written: list[list[tuple[str, float]]] = [[] for _ in sources]
         hints: dict[int, list[float]] = {}
         ends, yes = self._ends, self._yes  # the model's thread must not be the last to hold self
 
         def take(step: Any) -> bool:
+            if step.batch_id == len(written):
+                return True
             if step.batch_id not in hints:
                 written[step.batch_id].append((step.token, step.log_prob))
                 if step.token in ends:
@@ -88,7 +135,7 @@ class Runtime:
             hints[step.batch_id].append(chance if step.token in yes else 1 - chance)
             return len(hints[step.batch_id]) == len(HINTS)
 
-        self._translate(sources, beam_size=1, callback=take)
+        self._translate(sources + spare, beam_size=1, callback=take)
         return [
             [Output(self._join([s for s, _ in steps]), sum(p for _, p in steps), hints[at])]
             if at in hints
@@ -131,7 +178,7 @@ class Runtime:
 
     def _source(self, prompt: str) -> Pieces:
         pieces = [*self._split(prompt), _END]
-        return pieces + [_FILLER] * (self._padded_length(len(pieces)) - len(pieces))
+        return _filled(pieces, self._padded_length(len(pieces)))
 
     def _split(self, text: str) -> Pieces:
         return self._pieces.encode(text, out_type=str)
@@ -160,14 +207,9 @@ def _drain(model: Any) -> None:
         time.sleep(0.001)
 
 
-def _batched(shapes: Sequence[tuple[int, int]], run: Callable[[list[int]], list[T]]) -> list[T]:
-    """Run the places of equal shape together. A shape starts with its size in tokens."""
-    groups = defaultdict(list)
-    for at, shape in enumerate(shapes):
-        groups[shape].append(at)
-    results: dict[int, T] = {}
-    for (tokens, _), places in groups.items():
-        count = min(len(places), math.ceil(len(places) * tokens / _BATCH_TOKENS))
-        for batch in (places[part::count] for part in range(count)):
-            results.update(zip(batch, run(batch), strict=True))
-    return [results[at] for at in range(len(shapes))]
+def _width(length: int) -> int:
+    return next((width for width in _WIDTHS if length <= width), length)
+
+
+def _filled(pieces: Pieces, length: int) -> Pieces:
+    return pieces + [_FILLER] * (length - len(pieces))

@@ -2,14 +2,14 @@
 
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from typing import Any
 
 #: The wait for returning callers: a share of the last batch's time, and its limit in seconds.
-_PATIENCE, _MAX_PATIENCE = 0.1, 0.5
+_PATIENCE, _MAX_PATIENCE = 0.1, 0.03
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Ticket:
     """What the side that waits for a request and the side that works on it tell each other."""
 
     step: int | None = None
-    """The most items that it puts in one batch, so that its progress moves often."""
+    """The most negations that it asks about at once, so that its progress moves often."""
     done: int = 0
     """The negations that the generator has finished."""
     cancelled: bool = False
@@ -28,39 +28,46 @@ class _Call:
     key: Hashable
     items: Sequence[Any]
     ticket: Ticket
+    urgent: bool
+    since: float = field(default_factory=time.monotonic)
     results: list[Any] = field(default_factory=list)
     outcome: Future[list[Any]] = field(default_factory=Future)
 
     def next_items(self, most: int) -> Sequence[Any]:
         start = len(self.results)
-        return self.items[start : start + min(most, self.ticket.step or most)]
+        return self.items[start : start + most]
 
 
 _Batch = list[tuple[_Call, Sequence[Any]]]
 
 
 class Batcher:
-    """Calls ``work(key, items)`` on up to ``size`` items that have the same key.
+    """Calls ``work(key, items)`` on up to ``size(key)`` items that have the same key.
 
-    Callers get equal shares of a batch, so a short call never waits for the end of a long one.
-    With ``counted``, finished items are added to their ticket.
+    The key whose callers have waited longest, all added up, goes next. Those callers get equal
+    shares of the batch, so a short call never waits for the end of a long one.
     """
 
     def __init__(
-        self, work: Callable[[Any, list[Any]], Sequence[Any]], size: int, counted: bool = False
+        self, work: Callable[[Any, list[Any]], Sequence[Any]], size: Callable[[Any], int]
     ) -> None:
-        self._work, self._size, self._counted = work, size, counted
+        self._work, self._size = work, size
         self._calls: deque[_Call] = deque()
         self._changed = threading.Condition()
         self._open = True
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
-    def run(self, key: Hashable, items: Sequence[Any], ticket: Ticket) -> list[Any]:
-        """Wait for the result of each item. A cancelled ticket raises ``CancelledError``."""
+    def run(
+        self, key: Hashable, items: Sequence[Any], ticket: Ticket, urgent: bool = False
+    ) -> list[Any]:
+        """Wait for the result of each item. A cancelled ticket raises ``CancelledError``.
+
+        An ``urgent`` call goes ahead of the others.
+        """
         if not items:
             return []
-        call = _Call(key, items, ticket)
+        call = _Call(key, items, ticket, urgent)
         with self._changed:
             if not self._open:
                 raise CancelledError
@@ -91,6 +98,7 @@ class Batcher:
                     if len(call.results) == len(call.items):
                         call.outcome.set_result(call.results)
                     elif not call.outcome.done():
+                        call.since = ended
                         self._calls.append(call)
 
     def _take(self, expected: int, deadline: float) -> _Batch:
@@ -101,18 +109,27 @@ class Batcher:
             for call in [each for each in self._calls if each.ticket.cancelled or not self._open]:
                 self._calls.remove(call)
                 call.outcome.cancel()
-            alike = [call for call in self._calls if call.key == self._calls[0].key][: self._size]
-            batch: _Batch = []
-            room = self._size
-            # The short calls go first, and what they leave of their shares goes to the long.
-            for call in sorted(alike, key=lambda each: len(each.next_items(self._size))):
-                self._calls.remove(call)
-                batch.append((call, call.next_items(room // (len(alike) - len(batch)))))
-                room -= len(batch[-1][1])
-            return batch
+            return self._share(self._next_key()) if self._calls else []
 
     def _full(self) -> bool:
-        return sum(len(call.next_items(self._size)) for call in self._calls) >= self._size
+        return any(len(call.items) >= self._size(call.key) for call in self._calls)
+
+    def _next_key(self) -> Hashable:
+        now, waits = time.monotonic(), defaultdict[Hashable, float](float)
+        for call in [each for each in self._calls if each.urgent] or self._calls:
+            waits[call.key] += now - call.since
+        return max(waits, key=waits.__getitem__)
+
+    def _share(self, key: Hashable) -> _Batch:
+        size = room = self._size(key)
+        alike = [call for call in self._calls if call.key == key][:size]
+        batch: _Batch = []
+        # The short calls go first, and what they leave of their shares goes to the long.
+        for call in sorted(alike, key=lambda each: len(each.next_items(size))):
+            self._calls.remove(call)
+            batch.append((call, call.next_items(room // (len(alike) - len(batch)))))
+            room -= len(batch[-1][1])
+        return batch
 
     def _do(self, batch: _Batch) -> None:
         if not batch:
@@ -130,5 +147,4 @@ class Batcher:
         start = 0
         for call, items in batch:
             call.results += results[start : start + len(items)]
-            call.ticket.done += self._counted * len(items)
             start += len(items)

@@ -1,17 +1,20 @@
 """One parser and one generator, shared by the requests in hand."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import threading
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, cast
 
+from unnegate.generator.runtime import Runtime, Shape
+from unnegate.interpretation.interpreter import Interpreter
 from unnegate.negation.table import CueTable
 from unnegate.pipeline import Unnegator
 from unnegate.records import Negation, Record
 from unnegate.service.batching import Batcher, Ticket
 
-_RECORDS_TO_PARSE, _NEGATIONS_TO_INTERPRET = 512, 64
+_RECORDS_TO_PARSE, _NEGATIONS_TO_INTERPRET, _SENTENCES_TO_WRITE = 512, 128, 64
 
 
 class Models:
@@ -19,9 +22,19 @@ class Models:
 
     def __init__(self, unnegator: Unnegator) -> None:
         self.unnegator = unnegator
-        self._analyzer, self._interpreter = unnegator.analyzer, unnegator.interpreter
-        self.parser = Batcher(self._parse, _RECORDS_TO_PARSE)
-        self.generator = Batcher(self._interpret, _NEGATIONS_TO_INTERPRET, counted=True)
+        analyzer, generator = unnegator.analyzer, unnegator.interpreter.generator
+        self.runtime = cast(Runtime, generator.network)
+        baseline: Any = generator.writer
+        self.parser = Batcher(
+            lambda table, records: list(analyzer.pipe(records, table)), lambda _: _RECORDS_TO_PARSE
+        )
+        self.generator = Batcher(self.runtime.run, lambda shape: shape.room)
+        self.writer = Batcher(
+            lambda beams, sentences: baseline.search(sentences, beams),
+            lambda _: _SENTENCES_TO_WRITE,
+        )
+        #: Requests take turns at the guards, or each would load their word tables for itself.
+        self.turn = threading.Lock()
 
     def borrow(self, ticket: Ticket, min_confidence: float | None = None) -> Unnegator:
         """Return an ``Unnegator`` for one request, whose work goes into the shared batches."""
@@ -33,25 +46,17 @@ class Models:
         return borrowed
 
     def close(self) -> None:
-        """Stop both threads."""
-        self.parser.close()
-        self.generator.close()
-
-    def _parse(self, table: CueTable | None, records: list[Record]) -> list[Record]:
-        return list(self._analyzer.pipe(records, table))
-
-    def _interpret(
-        self, standard: tuple[float | None, bool], pairs: list[tuple[Record, Negation]]
-    ) -> list[Negation]:
-        runs = (list(run) for _, run in groupby(pairs, key=lambda pair: id(pair[0])))
-        records = [replace(run[0][0], negations=tuple(each for _, each in run)) for run in runs]
-        done = self._interpreter.interpret(records, *standard)
-        return [negation for record in done for negation in record.negations]
+        """Stop the threads."""
+        for batcher in (self.parser, self.generator, self.writer):
+            batcher.close()
 
 
 @dataclass
 class _Loan:
-    """Stands in for the ``Analyzer`` and the ``Interpreter``."""
+    """Stands in for the ``Analyzer``, the ``Interpreter`` and a baseline's ``Writer``.
+
+    Each request goes through its own searches and verdicts, and waits for no other's.
+    """
 
     models: Models
     ticket: Ticket
@@ -62,9 +67,39 @@ class _Loan:
     def interpret(
         self, records: Sequence[Record], min_confidence: float | None = None, faithful: bool = False
     ) -> list[Record]:
-        # The unit is the negation, so that one long text cannot fill a batch.
-        pairs = [(record, negation) for record in records for negation in record.negations]
-        done = iter(self.models.generator.run((min_confidence, faithful), pairs, self.ticket))
+        shared, network = self.models.unnegator.interpreter.generator, self.models.runtime
+        own = replace(shared, network=network.through(self._run), writer=shared.writer and self)
+        pairs = ((record, negation) for record in records for negation in record.negations)
+        answered: list[Negation] = []
+        while part := list(islice(pairs, self.ticket.step or _NEGATIONS_TO_INTERPRET)):
+            with self.models.turn:
+                results = Interpreter(own).interpret(_records(part), min_confidence, faithful)
+            answered += (negation for record in results for negation in record.negations)
+            self.ticket.done += len(part)
+        done = iter(answered)
         return [
             replace(each, negations=tuple(islice(done, len(each.negations)))) for each in records
         ]
+
+    def search(self, sentences: Sequence[str], beams: int) -> list[Any]:
+        return self._wait(self.models.writer, beams, sentences)
+
+    def _run(self, shape: Shape, rows: list[Any]) -> list[Any]:
+        # A lone verdict takes a tenth of a search's time, and lets its caller join the next search.
+        urgent = not shape.beams and len(rows) == 1
+        return self._wait(self.models.generator, shape, rows, urgent)
+
+    def _wait(
+        self, batcher: Batcher, key: Hashable, items: Sequence[Any], urgent: bool = False
+    ) -> list[Any]:
+        self.models.turn.release()
+        try:
+            return batcher.run(key, items, self.ticket, urgent)
+        finally:
+            self.models.turn.acquire()
+
+
+def _records(pairs: list[tuple[Record, Negation]]) -> list[Record]:
+    """Return each record with only those of its negations."""
+    runs = (list(run) for _, run in groupby(pairs, key=lambda pair: id(pair[0])))
+    return [replace(run[0][0], negations=tuple(each for _, each in run)) for run in runs]
