@@ -9,12 +9,15 @@ from typing import Any
 
 import ml_dtypes  # noqa: F401 (gives NumPy the type bfloat16)
 import numpy as np
-from ctranslate2.specs import Activation, TransformerSpec
 from safetensors import safe_open
 from safetensors.numpy import load_file
 from sentencepiece import SentencePieceProcessor
 
 from unnegate.generator.base import VOCABULARY, weight_files
+from unnegate.models.openmp import brief_spins
+
+with brief_spins():
+    from ctranslate2.specs import Activation, TransformerSpec
 
 Weights = Callable[[str], np.ndarray]
 #: The ways to start an adapter that leave the base model as it is.

@@ -5,19 +5,20 @@ import time
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import ctranslate2
-from sentencepiece import SentencePieceProcessor
 
 from unnegate.errors import InputError, ModelError
 from unnegate.generator.base import VOCABULARY
 from unnegate.generator.model import Output
 from unnegate.generator.prompts import HINTS, YES, Prompts
+from unnegate.models.openmp import brief_spins
 from unnegate.runner import available_cores
+
+with brief_spins():
+    import ctranslate2
+    from sentencepiece import SentencePieceProcessor
 
 Pieces = list[str]
 _END, _FILLER = "</s>", "<pad>"
@@ -63,7 +64,9 @@ class Runtime:
             raise ModelError("no CUDA GPU was found: use the device cpu")
         try:
             self._pieces = SentencePieceProcessor(model_proto=(folder / VOCABULARY).read_bytes())
-            self._model = _load(folder, device, threads or min(available_cores(), 8))
+            self._model = ctranslate2.Translator(
+                str(folder), device, intra_threads=threads or min(available_cores(), 8)
+            )
         except (OSError, RuntimeError, ValueError, MemoryError) as error:
             raise ModelError(
                 f"cannot load {folder}: {error}; 'unnegate models clear' discards a damaged copy"
@@ -185,17 +188,6 @@ class Runtime:
 
     def _join(self, answer: Pieces) -> str:
         return self._pieces.decode(answer[:-1])
-
-
-def _load(folder: Path, device: str, threads: int) -> Any:
-    """Load a model in a thread that then ends, and takes its OpenMP team with it.
-
-    GNU OpenMP counts an idle team too. With more threads than cores, it puts the model's team to
-    sleep after each of a step's many small operations, which nearly halves the speed.
-    """
-    with ThreadPoolExecutor(1) as loader:
-        loading = loader.submit(ctranslate2.Translator, str(folder), device, intra_threads=threads)
-    return loading.result()
 
 
 def _drain(model: Any) -> None:

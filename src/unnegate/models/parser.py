@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from unnegate.errors import ModelError
 from unnegate.models.cache import cached, download_error
+from unnegate.models.openmp import brief_spins
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -25,7 +26,9 @@ log = logging.getLogger(__name__)
 
 def load_parser(name: str | Path | None = None) -> Language:
     """Load a spaCy package or folder, by default the small English one, without its NER."""
-    import spacy
+    # spaCy imports PyTorch where it is installed, and the generator then runs on its OpenMP.
+    with brief_spins():
+        import spacy
 
     source = name or fetch_parser()
     try:

@@ -112,7 +112,7 @@ class Batcher:
             return self._share(self._next_key()) if self._calls else []
 
     def _full(self) -> bool:
-        return any(len(call.items) >= self._size(call.key) for call in self._calls)
+        return any(len(c.items) - len(c.results) >= self._size(c.key) for c in self._calls)
 
     def _next_key(self) -> Hashable:
         now, waits = time.monotonic(), defaultdict[Hashable, float](float)
