@@ -3,7 +3,7 @@
 A row is right if a negation's counterpart, put in its sentence's place, gives an accepted text.
 An empty ``accept`` is right if no negation is found.
 
-    python benchmarks/counterparts.py DATA/counterparts/cases.jsonl [MORE.jsonl ...] [--misses]
+    python benchmarks/counterparts.py tests/negation/cases.jsonl [MORE.jsonl ...] [--misses]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """The speed and memory of `interpret`, beside an earlier release and a few-shot chat model.
 
-    python -m benchmarks.generator DATA [--release CHECKOUT] [--peer] [--sentences 100]
+    python -m benchmarks.generator DATA [--release CHECKOUT] [--peer] [--sentences 50]
 
 Each system runs in a process of its own on the same sealed real sentences, those with one cue.
 Loading is not timed. The peer's answers are kept for `python -m benchmarks.quality --peer`.
@@ -56,7 +56,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--release", type=Path, help="a checkout of the release to compare with")
     parser.add_argument("--peer", action="store_true", help="add granite, a 5 GB download")
-    parser.add_argument("--sentences", type=int, default=100)
+    parser.add_argument("--sentences", type=int, default=50)
     options = parser.parse_args()
     sealed = listed(outside(options.data), HERE / "sentences" / "test.tsv")
     rows = [each._asdict() for each, _ in sealed if len(CUE_WORD.findall(each.text)) == 1]

@@ -317,7 +317,9 @@ def main():
             if options.list:
                 print(row)
                 continue
-            runs = [measure(command) for _ in range(5 if feature == "start" else 1)]
+            # One sentence's time stands for start-up, and is taken off the others.
+            repeats = 3 if size in ("", "sentence") and feature != "mine" else 1
+            runs = [measure(command) for _ in range(repeats)]
             cost = costs[feature, interface, size] = Cost(*map(median, zip(*runs, strict=True)))
             kilobytes = f"{paths[size].stat().st_size / 1e3:,.1f}" if size else ""
             print(

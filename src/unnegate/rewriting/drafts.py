@@ -14,7 +14,7 @@ from unnegate.rewriting.results import Change, Left, Rewrite, Unread
 from unnegate.rewriting.sentences import OFF, PHRASE, Sentence, sentences, switched_off
 
 Step = Callable[[Sequence[Record]], list[Record]]
-_BATCH = 48
+_BATCH = 128
 _KEPT = (QUOTATION, STRUCK, TRANSLATED, OFF, PHRASE)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 #: The wait for returning callers: a share of the last batch's time, and its limit in seconds.
-_PATIENCE, _MAX_PATIENCE = 0.1, 0.03
+_PATIENCE, _MAX_PATIENCE = 0.5, 0.03
 
 
 @dataclass
