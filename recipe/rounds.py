@@ -43,6 +43,8 @@ def negations(name: str, sentences: dict[str, Sentence]) -> list[tuple[Sentence,
         ours = [s for s in benchmark_sentences() if s.split == "dev" and s.genre != "everyday"]
         real = listed(sentences, HERE / "sentences" / "dev.tsv")[:DEV_SENTENCES]
         return real + [(s, cue.start()) for s in ours if (cue := CUE_WORD.search(s.text))]
+    if name not in ("round-1", "round-2"):
+        raise SystemExit(f"rounds.tsv has sentences for round-1 and round-2 alone, not for {name}")
     real = listed(sentences, HERE / "sentences" / "rounds.tsv")[int(name[-1]) - 1 :: 2]
     return real + [(sentences[row["id"]], row["cue"]) for row in kept("labels", f"{name}-*")]
 

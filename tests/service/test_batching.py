@@ -69,6 +69,12 @@ def test_an_urgent_call_goes_ahead_of_an_earlier_one():
     assert batches[1:3] == [[200], [100]]
 
 
+def test_overdue_calls_go_in_order_before_a_crowd_or_an_urgent_call(monkeypatch):
+    monkeypatch.setattr("unnegate.service.batching._OVERDUE", 0)
+    batches, _ = held([100], [200], [200], [200], [300], key=tuple, urgent=[300])
+    assert batches[1:4] == [[100], [200, 200, 200], [300]]
+
+
 def test_a_failure_stays_with_its_caller():
     _, (long, bad, good) = held([0], [2])
     assert isinstance(bad.exception(), ZeroDivisionError)

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 #: Without the policy, the count is cut to 100 wherever there are more threads than cores.
-_SETTINGS = {"OMP_WAIT_POLICY": "active", "GOMP_SPINCOUNT": "600"}
+#: LLVM's and Intel's OpenMP would take the policy to mean for ever, so they get their default.
+_SETTINGS = {"OMP_WAIT_POLICY": "active", "GOMP_SPINCOUNT": "600", "KMP_BLOCKTIME": "200"}
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from typing import Any
 
 #: The wait for returning callers: a share of the last batch's time, and its limit in seconds.
 _PATIENCE, _MAX_PATIENCE = 0.5, 0.03
+#: Calls that have waited this many seconds are served in order, ahead of all others.
+_OVERDUE = 10.0
 
 
 @dataclass
@@ -63,7 +65,7 @@ class Batcher:
     ) -> list[Any]:
         """Wait for the result of each item. A cancelled ticket raises ``CancelledError``.
 
-        An ``urgent`` call goes ahead of the others.
+        An ``urgent`` call goes ahead of the others, unless one of them is overdue.
         """
         if not items:
             return []
@@ -116,6 +118,8 @@ class Batcher:
 
     def _next_key(self) -> Hashable:
         now, waits = time.monotonic(), defaultdict[Hashable, float](float)
+        if now - self._calls[0].since > _OVERDUE:
+            return self._calls[0].key
         for call in [each for each in self._calls if each.urgent] or self._calls:
             waits[call.key] += now - call.since
         return max(waits, key=waits.__getitem__)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, islice
 from typing import Any, cast
 
@@ -14,7 +15,10 @@ from unnegate.pipeline import Unnegator
 from unnegate.records import Negation, Record
 from unnegate.service.batching import Batcher, Ticket
 
-_RECORDS_TO_PARSE, _NEGATIONS_TO_INTERPRET, _SENTENCES_TO_WRITE = 512, 128, 64
+_RECORDS_TO_PARSE, _NEGATIONS_TO_INTERPRET = 512, 128
+#: A request with no more negations than this gets its verdicts ahead of any search. They take a
+#: tenth of the time, and it can then join that search.
+_FEW = 3
 
 
 class Models:
@@ -29,10 +33,8 @@ class Models:
             lambda table, records: list(analyzer.pipe(records, table)), lambda _: _RECORDS_TO_PARSE
         )
         self.generator = Batcher(self.runtime.run, lambda shape: shape.room)
-        self.writer = Batcher(
-            lambda beams, sentences: baseline.search(sentences, beams),
-            lambda _: _SENTENCES_TO_WRITE,
-        )
+        # One sentence at a time, as on the command line, where a batch could change a close call.
+        self.writer = Batcher(lambda beams, one: baseline.search(one, beams), lambda _: 1)
         #: Requests take turns at the guards, or each would load their word tables for itself.
         self.turn = threading.Lock()
 
@@ -68,7 +70,8 @@ class _Loan:
         self, records: Sequence[Record], min_confidence: float | None = None, faithful: bool = False
     ) -> list[Record]:
         shared, network = self.models.unnegator.interpreter.generator, self.models.runtime
-        own = replace(shared, network=network.through(self._run), writer=shared.writer and self)
+        run = partial(self._run, sum(len(record.negations) for record in records) <= _FEW)
+        own = replace(shared, network=network.through(run), writer=shared.writer and self)
         pairs = ((record, negation) for record in records for negation in record.negations)
         answered: list[Negation] = []
         while part := list(islice(pairs, self.ticket.step or _NEGATIONS_TO_INTERPRET)):
@@ -84,10 +87,8 @@ class _Loan:
     def search(self, sentences: Sequence[str], beams: int) -> list[Any]:
         return self._wait(self.models.writer, beams, sentences)
 
-    def _run(self, shape: Shape, rows: list[Any]) -> list[Any]:
-        # A lone verdict takes a tenth of a search's time, and lets its caller join the next search.
-        urgent = not shape.beams and len(rows) == 1
-        return self._wait(self.models.generator, shape, rows, urgent)
+    def _run(self, few: bool, shape: Shape, rows: list[Any]) -> list[Any]:
+        return self._wait(self.models.generator, shape, rows, urgent=few and not shape.beams)
 
     def _wait(
         self, batcher: Batcher, key: Hashable, items: Sequence[Any], urgent: bool = False
