@@ -3,7 +3,8 @@
     python -m benchmarks.generator DATA [--release CHECKOUT] [--peer] [--sentences 50]
 
 Each system runs in a process of its own on the same sealed real sentences, those with one cue.
-Loading is not timed. The peer's answers are kept for `python -m benchmarks.quality --peer`.
+Loading is not timed. The peer's answers are kept for `python -m benchmarks.quality --peer`, unless
+it has some already: those have been rated.
 """
 
 import argparse
@@ -72,7 +73,7 @@ def main():
         )
         speed, memory, found = json.loads(printed)
         print(f"{system:<9} {speed:6.2f} sentences a second, peak {memory:,.0f} MB", flush=True)
-        if system == "granite":
+        if system == "granite" and not ANSWERS.exists():
             edits = (edits_between(row["text"], found[row["text"]]) for row in rows)
             write_lines(
                 ANSWERS, ({"id": r["id"], "edits": e} for r, e in zip(rows, edits, strict=True))
