@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -123,6 +124,21 @@ def test_progress_is_streamed_and_work_ends_when_the_client_leaves(service, monk
     service.valve.release()
     until(lambda: in_hand(service) == 0)
     assert service.valve.batches == [16, 16]
+
+
+def test_work_ends_when_a_client_leaves_with_a_second_request_waiting(service, monkeypatch):
+    tickets, borrow = [], service.models.borrow
+    monkeypatch.setattr(service.models, "borrow", lambda t, *a: tickets.append(t) or borrow(t, *a))
+    service.valve.hold()
+    body, address = json.dumps(EASY), httpx.URL(service.url)
+    head = f"POST /v1/interpret HTTP/1.1\r\nHost: {address.host}:{address.port}\r\n"
+    with socket.create_connection((address.host, address.port)) as connection:
+        connection.sendall(2 * f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+        until(lambda: service.valve.batches)
+    until(lambda: tickets[0].cancelled)
+    service.valve.release()
+    service.stop()
+    assert len(tickets) == len(service.valve.batches) == 1
 
 
 @pytest.mark.parametrize(

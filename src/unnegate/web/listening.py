@@ -1,10 +1,12 @@
 """Listening on a port."""
 
+import asyncio
 import socket
+from collections import deque
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from unnegate.errors import InputError
 
@@ -13,15 +15,36 @@ _MAX_HEADERS = 1 << 20
 
 
 class _Http(HttpToolsProtocol):
-    """uvicorn's quick parser, which would itself store a header of any length."""
+    """uvicorn's quick parser, with two gaps closed.
 
-    _since_body = 0
+    It would store a header of any length. And of several requests sent ahead on one connection,
+    it would tell only the last that the client has left, while the first worked on.
+    """
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        self._since_body = 0
+        self._unanswered: deque[RequestResponseCycle] = deque()
+        super().connection_made(transport)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        for cycle in self._unanswered:
+            cycle.disconnected = True
+            cycle.message_event.set()
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         self._since_body += len(data)
         super().data_received(data)
         if self._since_body > _MAX_HEADERS:
             self.transport.close()
+
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        self._unanswered.append(self.cycle)
+
+    def on_response_complete(self) -> None:
+        self._unanswered.popleft()
+        super().on_response_complete()
 
     def on_body(self, body: bytes) -> None:
         self._since_body = 0
