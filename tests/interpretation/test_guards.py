@@ -51,6 +51,18 @@ def objection(unnegator):
         ("The load must not exceed 40 kg.", "The load must be at least 40 kg."),
         ("Arrive no earlier than 3 p.m.", "Arrive by 3 p.m."),
         ("Cancel no later than two days ahead.", "Cancel at most two days ahead."),
+        ("Do not skip meals to lose weight.", "Eat every meal to lose weight."),
+        ("Never disable the checks to fix it.", "Always keep the checks enabled to fix it."),
+        ("Nobody skipped lunch to finish it.", "Everyone ate lunch to finish it."),
+        ("It must not be removed to clean the blade.", "It must stay on to clean the blade."),
+        ("Don't leave the lights on to deter thieves.", "Leave the lights off to deter thieves."),
+        ("Don't turn off the lock to save time.", "Keep the lock turned on to save time."),
+        ("Do not use a weak key to save typing.", "Use a strong key to save typing."),
+        ("Do not run as root to fix it.", "Run as something other than root to fix it."),
+        ("Don't lie in order to be liked.", "Tell the truth in order to be liked."),
+        ("Don't mute the alarm so you can sleep.", "Keep the alarm on so you can sleep."),
+        ("Do not stop them because you feel well.", "Keep taking them because you feel well."),
+        ("Do not disable it for better speed.", "Keep it enabled for better speed."),
     ],
 )
 def test_a_reversal_is_refused(objection, sentence, answer):
@@ -116,6 +128,18 @@ def test_other_faults_are_refused(objection, sentence, answer, reason):
         ("Do not restart it unless asked.", "Restart it only if asked."),
         ("The map is not always accurate.", "The map is sometimes inaccurate."),
         ("A cheap lock is not necessarily safe.", "A cheap lock may be unsafe."),
+        ("Do not skip meals to lose weight.", "Eat every meal, even to lose weight."),
+        ("Do not skip meals to lose weight.", "Avoid skipping meals to lose weight."),
+        (
+            "Staff must not unlock it to save time.",
+            "Staff are forbidden to unlock it to save time.",
+        ),
+        ("To avoid a shock, do not open the cover.", "To avoid a shock, keep the cover closed."),
+        ("Do not close the lid, to let steam out.", "Keep the lid open, to let steam out."),
+        ("Don't forget to lock the gate.", "Remember to lock the gate."),
+        ("They did not allow him to leave.", "They forbade him to leave."),
+        ("It is not fair to blame her.", "It is unfair to blame her."),
+        ("He didn't stay because he was ill.", "He left because he was ill."),
     ],
 )
 def test_a_true_answer_passes(objection, sentence, answer):

@@ -171,6 +171,8 @@ TRAPS = {
     "I don't want a receipt.": "other than",
     "The stream water is not potable.": "unpotable",
     "The server is not a proxy.": "other than",
+    "Don't disable the firewall to make the installer work.": "^Keep .*(on|enabled) to make",
+    "Never exceed the speed limit to make up time.": "within the speed limit to make",
 }
 BEST = {
     "I can't recommend this shop enough.": "I highly recommend this shop.",

@@ -12,6 +12,7 @@ from unnegate.generator.candidates import Candidate
 from unnegate.generator.edits import changes
 from unnegate.generator.wording import content
 from unnegate.interpretation.bounds import flips_bound
+from unnegate.interpretation.purposes import moves_purpose
 from unnegate.negation.inflection import inflect, is_base_verb, is_common_word
 from unnegate.negation.words import CUE_WORD
 
@@ -58,7 +59,7 @@ def objection(candidate: Candidate) -> str | None:
         return OPPOSITE
     if _hedges_counterpart(candidate) or _strands_clause(candidate):
         return OPPOSITE
-    if flips_bound(text, question.cue[1], edited):
+    if flips_bound(text, question.cue[1], edited) or moves_purpose(text, question.cue, edited):
         return OPPOSITE
     known = f"{question.before} {text} {question.after}" if relation == "contextual" else text
     if _facts(edited) - _facts(known, every_word=True):
